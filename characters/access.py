@@ -8,17 +8,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from .compiled_sql import compiled_once
 from .limits import trying
 from .models import Campaign, Seat
-from .prepared import prepared
 
-Door: TypeAlias = Literal["gm", "play", "tv"]
+ViewerKind: TypeAlias = Literal["gm", "play", "tv"]
 YEAR = 365 * 24 * 60 * 60
 
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    door: Door
+    kind: ViewerKind
     campaign_id: int
     address: str
     """The part of the URL that names the campaign: its key, or for the shared screen its code."""
@@ -29,14 +29,14 @@ class Viewer:
 
     @property
     def is_gm(self) -> bool:
-        return self.door == "gm"
+        return self.kind == "gm"
 
     @property
     def base(self) -> str:
-        return f"/{self.door}/{self.address}/"
+        return f"/{self.kind}/{self.address}/"
 
     def plays(self, character: str) -> bool:
-        return self.is_gm or (self.door == "play" and character == self.character)
+        return self.is_gm or (self.kind == "play" and character == self.character)
 
 
 def gm_of(campaign: Campaign) -> Viewer:
@@ -51,13 +51,13 @@ def screen_of(campaign: Campaign) -> Viewer:
     return Viewer("tv", campaign.pk, campaign.tv_code, proof=campaign.tv_code)
 
 
-def viewer_of(request: HttpRequest, door: str, address: str) -> Viewer | None:
+def viewer_of(request: HttpRequest, kind: str, address: str) -> Viewer | None:
     """None if they must first sign in or take a seat. A wrong code for the shared screen raises Http404."""
-    if door == "play":
+    if kind == "play":
         secret = request.COOKIES.get(_cookie(address), "")
         found = _seated(secret, address) if secret.isalnum() else []
         return next((Viewer("play", campaign_id, address, key, secret) for campaign_id, key in found), None)
-    if door == "tv":
+    if kind == "tv":
         with trying(request, address):
             return screen_of(get_object_or_404(Campaign, tv_code=address))
     if not request.user.is_staff:
@@ -66,7 +66,7 @@ def viewer_of(request: HttpRequest, door: str, address: str) -> Viewer | None:
     return gm_of(campaign) if campaign else None
 
 
-@prepared("secret", "key")
+@compiled_once("secret", "key")
 def _seated(secret: str, campaign_key: str) -> QuerySet[Seat, Any]:
     return _opened_by(secret, campaign_key).values_list("character__campaign", "character__key")
 

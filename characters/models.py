@@ -105,6 +105,9 @@ class Character(models.Model):
     group = models.CharField(max_length=MAX_NAME, blank=True, editable=False)
     sheet = models.JSONField(default=dict, blank=True, editable=False)
 
+    old_sheet: object = None
+    """While it is being saved: the sheet that the database held."""
+
     class Meta:
         ordering = ("id",)
         constraints = (models.UniqueConstraint(fields=("campaign", "key"), name="one_character_for_each_key"),)

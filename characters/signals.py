@@ -1,17 +1,27 @@
 """Tells whoever listens that something about a campaign was saved, so that open screens can follow."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import Model
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import Signal, receiver
 
 from .models import Campaign, Character, Seat, Weapon
 
 campaign_edited = Signal()
 """Sent with `campaign_id`."""
+
+
+sheets_replaced = Signal()
+"""Sent with `campaign_id`, and with `before`: the old sheet of each character whose sheet has changed, by its key."""
+
+
+def replaced(campaign_id: int, before: Mapping[str, object]) -> None:
+    """Saving a character calls this. Call it yourself, after `edited`, when you update sheets in bulk."""
+    sheets_replaced.send(Campaign, campaign_id=campaign_id, before=before)
 
 
 def edited(campaign_id: int) -> None:
@@ -28,6 +38,17 @@ def _campaign_saved(instance: Campaign, **_: Any) -> None:
 def _character_saved(instance: Character, origin: object = None, **_: Any) -> None:
     if not _goes_with(origin, Campaign):
         edited(instance.campaign_id)
+
+
+@receiver(pre_save, sender=Character)
+def _note_old_sheet(instance: Character, **_: Any) -> None:
+    instance.old_sheet = Character.objects.filter(pk=instance.pk).values_list("sheet", flat=True).first()
+
+
+@receiver(post_save, sender=Character)
+def _sheet_saved(instance: Character, **_: Any) -> None:
+    if instance.old_sheet not in (None, instance.sheet):
+        replaced(instance.campaign_id, {instance.key: instance.old_sheet})
 
 
 @receiver([post_save, post_delete], sender=Weapon)

@@ -5,7 +5,7 @@ from django.db import models
 from characters.models import Campaign, new_key
 
 
-class Table(models.Model):
+class LogPosition(models.Model):
     """Where a campaign's log stands. Writers lock this row."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
@@ -18,8 +18,11 @@ class Table(models.Model):
     # Grows with anything that a screen might show, so that other processes can tell who to wake.
     version = models.PositiveBigIntegerField(default=0)
 
+    class Meta:
+        db_table = "combat_table"
+
     def __str__(self) -> str:
-        return f"Table {self.pk}"
+        return f"Log of campaign {self.pk}"
 
 
 class Entry(models.Model):

@@ -1,7 +1,7 @@
 from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 
-from .backups import before_migrating
+from .hosting.backups import before_migrating
 
 
 class ServerConfig(AppConfig):

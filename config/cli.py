@@ -40,7 +40,7 @@ def _django(argv: list[str]) -> int:
     from django.core.management import execute_from_command_line
     from django.db import Error
 
-    from .environment import SetupError
+    from .hosting.environment import SetupError
 
     try:
         execute_from_command_line(["tohit", *argv])
@@ -49,7 +49,7 @@ def _django(argv: list[str]) -> int:
     except Error as error:
         if "--traceback" in argv:
             raise
-        from .database import explain
+        from .hosting.database import explain
 
         problem = explain(error, migrating=argv[0] in ("serve", "runserver", "migrate"))
     else:

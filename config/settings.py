@@ -5,8 +5,8 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from . import environment
-from .connection import database_settings
+from .hosting import environment
+from .hosting.connection import database_settings
 
 DATA_DIR = environment.data_folder()
 PUBLIC_URL = environment.public_url()

@@ -3,19 +3,19 @@ from django.templatetags.static import static
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from characters import first_gm, joining
 from characters.limits import limit_sign_ins
-from combat.views import errors, moving_in
+from characters.views import first_gm, joining
+from combat.views import errors, import_campaign
 
 urlpatterns = [
-    re_path(r"^(?P<door>gm|play|tv)/(?P<address>[a-z0-9]+)/", include("combat.views.urls")),
+    re_path(r"^(?P<kind>gm|play|tv)/(?P<address>[a-z0-9]+)/", include("combat.views.urls")),
     path("", joining.home, name="home"),
     path("join/<slug:code>/", joining.join, name="join"),
     path("join/<slug:code>/new/", joining.join_as_new, name="join_as_new"),
     path("seat/<slug:secret>/", joining.take_seat, name="seat"),
     path("setup/<slug:code>/", first_gm.setup, name="setup"),
     path("favicon.ico", RedirectView.as_view(url=static("tohit/icon.svg"))),
-    path("admin/import-campaign/", admin.site.admin_view(moving_in.import_page), name="import_campaign"),
+    path("admin/import-campaign/", admin.site.admin_view(import_campaign.page), name="import_campaign"),
     path("admin/login/", limit_sign_ins(admin.site.login)),
     # The admin's "view on site" redirect would give any GM the address of anyone's table.
     re_path("^admin/r/", errors.not_found),

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 import pytest
 
 from characters.demo import demo_campaign
-from combat.rules import dice as rules_dice
+from combat.rules.dice import throwing as rules_dice
 from combat.rules.registry import find_ruleset
 
 

@@ -6,12 +6,12 @@ from functools import cached_property
 from django import forms
 from django.http import QueryDict
 
-from ..log.entries import AttackDeed
-from ..log.scene import Arm, Member
+from ..log.entries import DeclaredAttack
+from ..log.scene import CarriedWeapon, Member
 from ..log.sight import Sight
-from ..log.writer import Pen
+from ..log.writer import LogWriter
 from ..play import rolls
-from ..rules.dice import DiceNeeded
+from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import Refused
 from ..rules.ruleset import SomeAttack
 from .base import Label, TableForm, chips
@@ -50,7 +50,9 @@ class AttackForm(TableForm):
             ]
             gone = {"invalid_choice": rolls.GONE}
             self.fields["actor"] = forms.ChoiceField(label="Attacker", choices=attackers, error_messages=gone)
-        self.fields["weapon"] = chips("Weapon", ((arm.key, self.arm_label(arm)) for arm in lineup.arms), shelf=shelf)
+        self.fields["weapon"] = chips(
+            "Weapon", ((weapon.key, self.weapon_label(weapon)) for weapon in lineup.weapons), shelf=shelf
+        )
         self.fields["weapon"].error_messages["invalid_choice"] = "That weapon is no longer on the sheet."
         if lineup.together:
             targets = [*((key, self.sight.name(key)) for key in lineup.targets), (NOBODY, "Sits out")]
@@ -64,17 +66,17 @@ class AttackForm(TableForm):
             self.fields["target"] = chips("Targets" if self.several else "Target", labels, self.several, shelf)
         self.options: dict[str, OptionField] = option_fields(self.sight, self.known_attack)
         self.fields.update(self.options)
-        self.add_manner()
+        self.add_roll_settings()
 
-    def arm_label(self, arm: Arm) -> Label:
-        return Label(arm.name)
+    def weapon_label(self, weapon: CarriedWeapon) -> Label:
+        return Label(weapon.name)
 
     def target_label(self, key: str) -> Label:
         return Label(self.sight.name(key))
 
     @cached_property
     def several(self) -> bool:
-        weapon = self.lineup.arm.weapon
+        weapon = self.lineup.weapon.stats
         return weapon.area or weapon.allows_save or self.scene.rules.volley(self.lineup.attack) > 1
 
     @cached_property
@@ -98,9 +100,9 @@ class AttackForm(TableForm):
             elif offered and self.values.get(name) not in offered:
                 self.values[name] = usual if usual in offered else offered[0]
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         if not self.lineup.together:
-            self._roll(pen, self.lineup.attackers[0], self.lineup.arm, self.values.getlist("target"))
+            self._roll(log, self.lineup.attackers[0], self.lineup.weapon, self.values.getlist("target"))
             return
         chosen = (self.cleaned_data[ALL_AT] or self.cleaned_data[name] for name in self.lineup.aims)
         aims = zip(self.lineup.attackers, chosen, strict=True)
@@ -108,20 +110,20 @@ class AttackForm(TableForm):
         if not attacking:
             raise Refused("Give at least one of them a target.")
         for member, target in attacking.items():
-            arm = next((each for each in member.arms if each.name == self.lineup.arm.name), self.lineup.arm)
+            weapon = next((each for each in member.weapons if each.name == self.lineup.weapon.name), self.lineup.weapon)
             prefix = f"{member.key}/"
             try:
-                self._roll(pen, member, arm, [target], prefix)
+                self._roll(log, member, weapon, [target], prefix)
             except DiceNeeded as needed:
                 theirs = (replace(die, key=prefix + die.key, name=f"{member.name}: {die.name}") for die in needed.dice)
                 raise DiceNeeded(theirs) from None
 
-    def _roll(self, pen: Pen, actor: Member, arm: Arm, targets: list[str], prefix: str = "") -> None:
-        deed = AttackDeed(
+    def _roll(self, log: LogWriter, actor: Member, weapon: CarriedWeapon, targets: list[str], prefix: str = "") -> None:
+        declared = DeclaredAttack(
             actor=actor.key,
-            weapon=arm.name,
-            stats=arm.weapon.as_json(),
+            weapon=weapon.name,
+            stats=weapon.stats.as_json(),
             options=chosen_options(self.scene.rules.options, self.cleaned_data).as_json(),
             targets=tuple(dict.fromkeys(targets)),
         )
-        rolls.roll(pen, self.viewer, deed, self.manner(prefix))
+        rolls.roll(log, self.viewer, declared, self.settings(prefix))

@@ -10,10 +10,10 @@ from django.http import QueryDict
 
 from ..log.scene import Member
 from ..log.sight import Sight
-from ..log.writer import Pen
-from ..play.rolls import GONE, Manner
+from ..log.writer import LogWriter
+from ..play.rolls import GONE, RollSettings
+from ..rules.dice.notation import Secrecy, parse
 from ..rules.errors import Refused, RulesError
-from ..rules.notation import Secrecy, parse
 from .faces import typed_faces
 
 SECRECY: dict[Secrecy, str] = {"public": "Everyone", "gm": "GM and me", "blind": "GM only"}
@@ -78,7 +78,7 @@ class TableForm(forms.Form):
     """Tapped on a character's sheet, which stays open."""
 
     def __init__(self, sight: Sight, query: QueryDict, data: Any = None, **settings: Any) -> None:
-        super().__init__(data, **{"auto_id": "sheet-%s", "label_suffix": ""} | settings)
+        super().__init__(data, **{"auto_id": "dialog-%s", "label_suffix": ""} | settings)
         self.sight, self.query = sight, query
         self.scene, self.viewer = sight.scene, sight.viewer
         self.build()
@@ -86,7 +86,7 @@ class TableForm(forms.Form):
     def build(self) -> None:
         """Add the fields that depend on the table. Raises Refused if there is nothing to offer."""
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         raise NotImplementedError
 
     @property
@@ -108,13 +108,13 @@ class TableForm(forms.Form):
             raise Refused("Nobody is at the table yet. Add characters in the admin.")
         self.fields[name] = chips(label, choices, several=settings.pop("several", True), **settings)
 
-    def add_manner(self, secrecy: bool = True) -> None:
+    def add_roll_settings(self, secrecy: bool = True) -> None:
         if secrecy:
             choices = {"public": "Everyone", "gm": "Only me"} if self.viewer.is_gm else SECRECY
             self.fields["secrecy"] = chips("Who sees it", choices.items(), required=False, initial="public")
         if self.scene.campaign.real_dice:
             self.fields["real"] = forms.BooleanField(label="Real dice", required=False)
 
-    def manner(self, prefix: str = "") -> Manner:
+    def settings(self, prefix: str = "") -> RollSettings:
         secrecy: Secrecy = self.cleaned_data.get("secrecy") or "public"
-        return Manner(secrecy, self.data.get("real") in ("on", "true"), typed_faces(self.data, prefix))
+        return RollSettings(secrecy, self.data.get("real") in ("on", "true"), typed_faces(self.data, prefix))

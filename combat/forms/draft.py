@@ -6,17 +6,17 @@ from functools import cached_property
 from django import forms
 from django.http import QueryDict
 
-from ..log.board import acting, band_of, defense_of, form_stamp
-from ..log.scene import Arm
+from ..display.forecast import Forecast, forecast
+from ..display.roster import acting, band_of, defense_of, form_stamp
+from ..display.summary import weapon_summary
+from ..log.scene import CarriedWeapon
 from ..log.sight import Sight
-from ..play.forecast import Forecast, forecast
 from ..rules.creature import MAX_DEFENSE
 from ..rules.fields import Chip
 from .attack import AttackForm
 from .base import Label, Stepper
 from .lineup import ALL_AT, Lineup, lineup_of
 from .options import OptionField, option_field, readable_options
-from .summary import weapon_summary
 
 KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed")
 """What a roll leaves as it was, with the lasting options."""
@@ -70,7 +70,7 @@ class AttackDraft(AttackForm):
 
     def _mend(self, lineup: Lineup) -> None:
         values = self.values
-        values["actor"], values["weapon"], values["drawn"] = lineup.choice, lineup.arm.key, self.drawn
+        values["actor"], values["weapon"], values["drawn"] = lineup.choice, lineup.weapon.key, self.drawn
         for name, keys in lineup.aims.items():
             values.setlist(name, keys if self.several else keys[:1])
         values["aimed"] = "-".join(key for key in values.getlist("target") if key in lineup.likely)
@@ -81,9 +81,9 @@ class AttackDraft(AttackForm):
             if isinstance(field.widget, Stepper) and not values.get(name):
                 values[name] = str(field.rule.default)
 
-    def arm_label(self, arm: Arm) -> Label:
+    def weapon_label(self, weapon: CarriedWeapon) -> Label:
         actor, scene = self.lineup.attackers[0], self.scene
-        return Label(arm.name, weapon_summary(scene.rules, scene.house, actor.role, actor.sheet, arm.weapon))
+        return Label(weapon.name, weapon_summary(scene.rules, scene.house, actor.role, actor.sheet, weapon.stats))
 
     def target_label(self, key: str) -> Label:
         band, defense = band_of(self.sight, self.scene.creature(key)), defense_of(self.sight, key)

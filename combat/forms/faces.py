@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from django import forms
 from django.http import QueryDict
 
-from ..rules.dice import Die
+from ..rules.dice.throwing import Die
 
 ASKED, HELD = "face:", "held:"
 """Faces typed just now, and those accepted earlier for the same roll."""
@@ -37,7 +37,7 @@ class FacesForm(forms.Form):
         self.posted = posted or QueryDict()
         dice = list(dice)
         again = any(ASKED + die.key in self.posted for die in dice)
-        super().__init__(self.posted if again else None, auto_id="sheet-%s", label_suffix="")
+        super().__init__(self.posted if again else None, auto_id="dialog-%s", label_suffix="")
         for place, die in enumerate(dice):
             wrong = f"A d{die.sides} shows a number from 1 to {die.sides}."
             attrs = {"inputmode": "numeric", "autocomplete": "off", "class": "face", "id": f"face-{place}"}

@@ -5,7 +5,7 @@ from django import forms
 from characters.models import MAX_COPIES, Fight
 
 from ..log.order import turn_order
-from ..log.writer import Pen
+from ..log.writer import LogWriter
 from ..play import corrections, foes, states, turns
 from ..rules.errors import Refused
 from ..rules.ruleset import INITIATIVE
@@ -20,11 +20,11 @@ class StartFightForm(TableForm):
         choices = [("", "Those at the table"), *((key, each.name) for key, each in self.prepared.items())]
         self.fields["fight"] = chips("Against", choices, required=False, initial="")
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         if fight := self.prepared.get(self.cleaned_data["fight"]):
             lines = fight.foes.select_related("character")
-            foes.add_foes(pen, self.viewer, [foes.Wave(each.character.key, each.count, each.hidden) for each in lines])
-        turns.start_fight(pen, self.viewer)
+            foes.add_foes(log, self.viewer, [foes.Wave(each.character.key, each.count, each.hidden) for each in lines])
+        turns.start_fight(log, self.viewer)
 
 
 class AddFoesForm(TableForm):
@@ -45,9 +45,9 @@ class AddFoesForm(TableForm):
         )
         self.fields["hidden"] = forms.BooleanField(label="Hidden from players", required=False)
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         cleaned = self.cleaned_data
-        foes.add_foes(pen, self.viewer, [foes.Wave(cleaned["foe"], cleaned["count"], cleaned["hidden"])])
+        foes.add_foes(log, self.viewer, [foes.Wave(cleaned["foe"], cleaned["count"], cleaned["hidden"])])
 
 
 class InitiativeForm(TableForm):
@@ -65,11 +65,11 @@ class InitiativeForm(TableForm):
                 show_hidden_initial=True,
             )
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         # Only what the GM changed, so that a roll made while the form was open is not wiped.
         changed = {key: self.cleaned_data[key] for key in self.changed_data}
         states.set_initiative(
-            pen,
+            log,
             self.viewer,
             {key: value for key, value in changed.items() if value != self.scene.value(key, INITIATIVE)},
         )
@@ -78,49 +78,49 @@ class InitiativeForm(TableForm):
 class EndFightForm(TableForm):
     title, submit = "End the fight", "End the fight"
 
-    def act(self, pen: Pen) -> None:
-        turns.end_fight(pen, self.viewer)
+    def act(self, log: LogWriter) -> None:
+        turns.end_fight(log, self.viewer)
 
 
 class NextTurnForm(TableForm):
     title = submit = "Next turn"
 
-    def act(self, pen: Pen) -> None:
-        turns.next_turn(pen, self.viewer)
+    def act(self, log: LogWriter) -> None:
+        turns.next_turn(log, self.viewer)
 
 
 class StepBackForm(TableForm):
     title = submit = "Step back"
 
-    def act(self, pen: Pen) -> None:
-        corrections.step_back(pen)
+    def act(self, log: LogWriter) -> None:
+        corrections.step_back(log)
 
 
 class SpotlightForm(TableForm):
     title = submit = "Spotlight"
 
-    def act(self, pen: Pen) -> None:
-        turns.spotlight(pen, self.viewer, self.member().key)
+    def act(self, log: LogWriter) -> None:
+        turns.spotlight(log, self.viewer, self.member().key)
 
 
 class MoveUpForm(TableForm):
     title = submit = "Move up"
 
-    def act(self, pen: Pen) -> None:
-        turns.move_up(pen, self.viewer, self.member().key)
+    def act(self, log: LogWriter) -> None:
+        turns.move_up(log, self.viewer, self.member().key)
 
 
 class ShowForm(TableForm):
     title, submit = "What players know", "Confirm"
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         if (how := self.query.get("how", "")) not in foes.SHOWINGS:
             raise Refused("Choose what to show or hide.")
-        foes.show(pen, self.viewer, self.member().key, how)
+        foes.show(log, self.viewer, self.member().key, how)
 
 
 class NewSessionForm(TableForm):
     title, submit = "Start a new game session? Earlier cards can then no longer be corrected.", "Start the session"
 
-    def act(self, pen: Pen) -> None:
-        states.new_session(pen, self.viewer)
+    def act(self, log: LogWriter) -> None:
+        states.new_session(log, self.viewer)

@@ -5,8 +5,8 @@ from functools import cache
 
 from django.http import QueryDict
 
-from ..log.board import acting
-from ..log.scene import Arm, Member
+from ..display.roster import acting
+from ..log.scene import CarriedWeapon, Member
 from ..log.sight import Sight
 from ..rules.ruleset import Ruleset, SomeAttack
 from .options import readable_options
@@ -23,8 +23,8 @@ class Lineup:
     choices: dict[str, list[Member]]
     """Everyone that this viewer could attack with, alone or together."""
     choice: str
-    arms: tuple[Arm, ...]
-    arm: Arm
+    weapons: tuple[CarriedWeapon, ...]
+    weapon: CarriedWeapon
     targets: list[str]
     """Everyone who could be attacked, likeliest first."""
     likely: list[str]
@@ -51,8 +51,8 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     choice = data.get("actor", "") if data.get("actor") in choices else _likeliest(sight, choices)
     attackers = choices[choice]
     actor = attackers[0]
-    arms = actor.arms or (_fists(scene.rules),)
-    arm = next((each for each in arms if each.key == data.get("weapon")), arms[0])
+    weapons = actor.weapons or (_fists(scene.rules),)
+    weapon = next((each for each in weapons if each.key == data.get("weapon")), weapons[0])
 
     others = (each for each in sight.members if each not in attackers)
     unlikely = {each.key: (each.role == actor.role, scene.creature(each.key).is_down) for each in others}
@@ -62,8 +62,8 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     likely = [key for key in targets if not any(unlikely[key])] or targets
     aims = _group_aims(attackers, targets, likely, data) if len(attackers) > 1 else _aims(targets, likely, data)
     first = next((keys[0] for keys in aims.values() if keys != [NOBODY]), likely[0])
-    attack = scene.attack(actor.key, arm.weapon, readable_options(scene.rules.options, data), first)
-    return Lineup(choices, choice, arms, arm, targets, likely, aims, attack)
+    attack = scene.attack(actor.key, weapon.stats, readable_options(scene.rules.options, data), first)
+    return Lineup(choices, choice, weapons, weapon, targets, likely, aims, attack)
 
 
 def _attacker_choices(sight: Sight) -> dict[str, list[Member]]:
@@ -106,5 +106,5 @@ def _group_aims(group: list[Member], targets: list[str], likely: list[str], data
 
 
 @cache
-def _fists(rules: Ruleset) -> Arm:
-    return Arm("unarmed", "Unarmed", rules.weapon({"kind": "unarmed"}))
+def _fists(rules: Ruleset) -> CarriedWeapon:
+    return CarriedWeapon("unarmed", "Unarmed", rules.weapon({"kind": "unarmed"}))

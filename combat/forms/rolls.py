@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from django import forms
 
-from ..log.entries import AdjustDeed, CheckDeed, DiceDeed, RestDeed
+from ..log.entries import DeclaredAdjustment, DeclaredCheck, DeclaredDice, DeclaredRest
 from ..log.scene import ASKED
-from ..log.writer import Pen
+from ..log.writer import LogWriter
 from ..play import rolls, states
 from ..rules.creature import Ruling
+from ..rules.dice.notation import parse
 from ..rules.errors import Refused
 from ..rules.expression import bounds
-from ..rules.notation import parse
 from ..rules.ruleset import TEMPORARY_HP, Check
 from .base import NotationField, TableForm, chips
 from .options import chosen_options, option_fields
@@ -23,9 +23,9 @@ def difficulty_field() -> forms.IntegerField:
     return forms.IntegerField(label="Difficulty", required=False, min_value=0, max_value=99, help_text="Optional.")
 
 
-def as_pasted(manner: rolls.Manner, notation: str) -> rolls.Manner:
+def as_pasted(settings: rolls.RollSettings, notation: str) -> rolls.RollSettings:
     """Whichever is the more secret stands: the choice on the form, or a pasted /gmroll."""
-    return replace(manner, secrecy=rolls.most_secret(manner.secrecy, parse(notation).secrecy))
+    return replace(settings, secrecy=rolls.most_secret(settings.secrecy, parse(notation).secrecy))
 
 
 class CheckForm(TableForm):
@@ -40,7 +40,7 @@ class CheckForm(TableForm):
         self.fields.update(option_fields(self.sight, self.scene.attempt(self.actor.key, self.scene.rules.options())))
         if self.viewer.is_gm:
             self.fields["difficulty"] = difficulty_field()
-        self.add_manner()
+        self.add_roll_settings()
 
     @property
     def groups(self) -> dict[str, list[Check]]:
@@ -50,7 +50,7 @@ class CheckForm(TableForm):
                 groups.setdefault(check.group, []).append(check)
         return groups
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         check = self.query.get("check") or self.data.get("check", "")
         if check not in self.scene.rules.check:
             raise Refused("Tap the check or save to roll.")
@@ -59,8 +59,8 @@ class CheckForm(TableForm):
             raise Refused("That has already been answered.")
         options = chosen_options(self.scene.rules.options, self.cleaned_data).as_json()
         difficulty = self.cleaned_data.get("difficulty")
-        deed = CheckDeed(actor=self.actor.key, check=check, options=options, difficulty=difficulty)
-        rolls.roll(pen, self.viewer, deed, self.manner())
+        declared = DeclaredCheck(actor=self.actor.key, check=check, options=options, difficulty=difficulty)
+        rolls.roll(log, self.viewer, declared, self.settings())
 
 
 class DiceForm(TableForm):
@@ -68,11 +68,11 @@ class DiceForm(TableForm):
 
     def build(self) -> None:
         self.fields["dice"] = NotationField("Dice", help_text="Such as 2d6+3, 4d6kh3, or d20+4 Stealth.")
-        self.add_manner()
+        self.add_roll_settings()
 
-    def act(self, pen: Pen) -> None:
-        deed = DiceDeed(actor=self.viewer.character, notation=self.cleaned_data["dice"])
-        rolls.roll(pen, self.viewer, deed, as_pasted(self.manner(), deed.notation))
+    def act(self, log: LogWriter) -> None:
+        declared = DeclaredDice(actor=self.viewer.character, notation=self.cleaned_data["dice"])
+        rolls.roll(log, self.viewer, declared, as_pasted(self.settings(), declared.notation))
 
 
 class NoteForm(TableForm):
@@ -80,9 +80,9 @@ class NoteForm(TableForm):
     text = forms.CharField(label="Note", max_length=MAX_NOTE, widget=forms.Textarea({"rows": 3, "autofocus": True}))
     private = forms.BooleanField(label="Only for the GM", required=False)
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         secret = self.cleaned_data["private"]
-        rolls.record(pen, self.viewer, Ruling(), "note", self.cleaned_data["text"], "gm" if secret else "public")
+        rolls.record(log, self.viewer, Ruling(), "note", self.cleaned_data["text"], "gm" if secret else "public")
 
 
 class AdjustForm(TableForm):
@@ -95,7 +95,7 @@ class AdjustForm(TableForm):
         self.fields["how"] = chips("What", ways.items(), initial="damage")
         self.fields["amount"] = NotationField("How much", help_text="A number or dice, with a type: 7, or 2d6[fire].")
         self.add_characters("targets", "To whom", self.sight.members, initial=self.query.getlist("character"))
-        self.add_manner()
+        self.add_roll_settings()
 
     def clean_amount(self) -> str:
         amount: str = self.cleaned_data["amount"]
@@ -103,12 +103,12 @@ class AdjustForm(TableForm):
             raise forms.ValidationError("Give a positive amount, and choose above whether it hurts or heals.")
         return amount
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         cleaned = self.cleaned_data
-        deed = AdjustDeed(
+        declared = DeclaredAdjustment(
             how=cleaned["how"], notation=cleaned["amount"], targets=tuple(dict.fromkeys(cleaned["targets"]))
         )
-        rolls.roll(pen, self.viewer, deed, as_pasted(self.manner(), deed.notation))
+        rolls.roll(log, self.viewer, declared, as_pasted(self.settings(), declared.notation))
 
 
 class RestForm(TableForm):
@@ -121,13 +121,13 @@ class RestForm(TableForm):
             advice = f"For a {typed[0]}: a number or dice, rolled for each character."
             self.fields["healing"] = NotationField("HP regained", required=False, help_text=advice)
         self.add_characters("targets", "Who rests", party, initial=[each.key for each in party])
-        self.add_manner(secrecy=False)
+        self.add_roll_settings(secrecy=False)
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         cleaned = self.cleaned_data
         targets = tuple(dict.fromkeys(cleaned["targets"]))
-        deed = RestDeed(rest=cleaned["rest"], notation=cleaned.get("healing", ""), targets=targets)
-        rolls.roll(pen, self.viewer, deed, self.manner())
+        declared = DeclaredRest(rest=cleaned["rest"], notation=cleaned.get("healing", ""), targets=targets)
+        rolls.roll(log, self.viewer, declared, self.settings())
 
 
 class AskForm(TableForm):
@@ -144,6 +144,6 @@ class AskForm(TableForm):
         shown = {"public": "Everyone", "gm": "They and I", "blind": "Only me"}
         self.fields["secrecy"] = chips("Who sees the result", shown.items(), initial="public")
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         cleaned = self.cleaned_data
-        states.ask(pen, self.viewer, cleaned["targets"], cleaned["check"], cleaned["difficulty"], cleaned["secrecy"])
+        states.ask(log, self.viewer, cleaned["targets"], cleaned["check"], cleaned["difficulty"], cleaned["secrecy"])

@@ -7,8 +7,8 @@ from django import forms
 
 from characters.forms import RuleField
 
-from ..log.board import meters_of
-from ..log.writer import Pen
+from ..display.roster import meters_of
+from ..log.writer import LogWriter
 from ..play import states
 from ..rules.creature import Status
 from ..rules.errors import Refused
@@ -25,11 +25,11 @@ class TrackForm(TableForm):
 class StepForm(TrackForm):
     title, submit, for_players, in_sheet = "Change a track", "Confirm", True, True
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         key, track = self.subject(), self.query.get("track", "")
         if track not in [meter.key for meter in meters_of(self.scene.creature(key), everything=True)]:
             raise Refused("That track is no longer on the sheet.")
-        states.step_track(pen, self.viewer, key, track, -1 if self.query.get("by") == "-1" else 1)
+        states.step_track(log, self.viewer, key, track, -1 if self.query.get("by") == "-1" else 1)
 
 
 class SetTracksForm(TrackForm):
@@ -48,10 +48,10 @@ class SetTracksForm(TrackForm):
                 show_hidden_initial=True,
             )
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         # Only what the GM changed, so that damage taken while the form was open is not wiped.
         if changed := {self.meters[name].key: self.cleaned_data[name] for name in self.changed_data}:
-            states.set_tracks(pen, self.viewer, self.subject(), changed)
+            states.set_tracks(log, self.viewer, self.subject(), changed)
 
 
 class StatusForm(TableForm):
@@ -65,9 +65,9 @@ class StatusForm(TableForm):
         if counts_rounds:
             self.fields["rounds"] = forms.IntegerField(initial=10, min_value=1, max_value=999, widget=Stepper())
 
-    def add(self, pen: Pen, status: Status) -> None:
+    def add(self, log: LogWriter, status: Status) -> None:
         cleaned = self.cleaned_data
-        states.add_status(pen, self.viewer, cleaned["targets"], status, cleaned["lasts"], cleaned.get("rounds", 0))
+        states.add_status(log, self.viewer, cleaned["targets"], status, cleaned["lasts"], cleaned.get("rounds", 0))
 
 
 class ConditionForm(StatusForm):
@@ -80,12 +80,12 @@ class ConditionForm(StatusForm):
         self.fields["condition"] = chips("Condition", self.labels.items())
         self.add_duration()
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         key = self.cleaned_data["condition"]
-        self.add(pen, Status(self.labels[key], key))
+        self.add(log, Status(self.labels[key], key))
 
 
-class EffectForm(StatusForm):
+class NamedEffectForm(StatusForm):
     title = "Add a named effect"
     name = forms.CharField(max_length=40, help_text="Such as Bless.")
     attack = RuleField(DiceField("To attacks", help="Such as 1d4, or -2."))
@@ -97,14 +97,14 @@ class EffectForm(StatusForm):
     def build(self) -> None:
         self.add_duration()
 
-    def act(self, pen: Pen) -> None:
+    def act(self, log: LogWriter) -> None:
         cleaned = self.cleaned_data
         dice: dict[str, Any] = {name: str(cleaned[name]) for name in ("attack", "save", "check", "damage")}
-        self.add(pen, Status(cleaned["name"], defense=cleaned["defense"], **dice))
+        self.add(log, Status(cleaned["name"], defense=cleaned["defense"], **dice))
 
 
 class EndStatusForm(TableForm):
     title, submit = "End an effect", "End it"
 
-    def act(self, pen: Pen) -> None:
-        states.remove_status(pen, self.viewer, self.member().key, self.query.get("status", ""))
+    def act(self, log: LogWriter) -> None:
+        states.remove_status(log, self.viewer, self.member().key, self.query.get("status", ""))

@@ -5,8 +5,8 @@ from functools import lru_cache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from ..log.board import Figure, Status, online_in, roster_of, status_of
-from ..log.cards import Card
+from ..display.cards import Card
+from ..display.roster import Header, RosterRow, header_of, online_in, roster_of
 from ..log.sight import Sight
 
 
@@ -21,23 +21,23 @@ def card_html(card: Card) -> SafeString:
 
 
 @lru_cache(maxsize=4096)
-def _figure_html(figure: Figure, sheets: str) -> SafeString:
-    return one_line("combat/_figure.html", figure=figure, sheets=sheets)
+def _row_html(row: RosterRow, sheets: str) -> SafeString:
+    return one_line("combat/_roster_row.html", row=row, sheets=sheets)
 
 
 @lru_cache(maxsize=1536)
-def _status_html(status: Status, door: str, base: str) -> SafeString:
-    return one_line("combat/_status.html", status=status, door=door, base=base)
+def _header_html(header: Header, kind: str, base: str) -> SafeString:
+    return one_line("combat/_header.html", header=header, kind=kind, base=base)
 
 
 def panels_for(sight: Sight) -> dict[str, SafeString]:
     """What stands around the log."""
     roster, html = sight.shared(_roster)
-    return {"status": _status_html(status_of(sight, roster), sight.viewer.door, sight.viewer.base), "roster": html}
+    return {"header": _header_html(header_of(sight, roster), sight.viewer.kind, sight.viewer.base), "roster": html}
 
 
-def _roster(sight: Sight) -> tuple[tuple[Figure, ...], SafeString]:
+def _roster(sight: Sight) -> tuple[tuple[RosterRow, ...], SafeString]:
     viewer = sight.viewer
     roster = roster_of(sight, online_in(viewer.campaign_id) if viewer.is_gm else frozenset())
-    figures = "".join(_figure_html(each, viewer.base if viewer.is_gm else "") for each in roster)
-    return roster, mark_safe(f'<ol id="roster">{figures}</ol>')
+    rows = "".join(_row_html(each, viewer.base if viewer.is_gm else "") for each in roster)
+    return roster, mark_safe(f'<ol id="roster">{rows}</ol>')

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from characters.access import Viewer
 
+from ..display.cards import card_for
 from ..log import reading
-from ..log.cards import card_for
-from ..log.entries import Written
-from ..log.scene import Scene, scene_at, table_of
+from ..log.entries import LogEntry
+from ..log.scene import Scene, position_of, scene_at
 from ..log.sight import Sight
-from ..models import Table
+from ..models import LogPosition
 from .render import card_html, panels_for
 
 TICKET = "tohit.ticket"
@@ -33,8 +33,8 @@ class Ticket:
 def updates(campaign_id: int, tickets: Sequence[Ticket]) -> tuple[list[bytes], int]:
     """An event, or nothing, for each ticket, whose cursor moves on; and the version of the table that was read."""
     try:
-        table = table_of(campaign_id)
-    except Table.DoesNotExist:
+        table = position_of(campaign_id)
+    except LogPosition.DoesNotExist:
         return [GOODBYE] * len(tickets), 0
     scene = scene_at(table)
     missed = {cursor: _missed(scene, cursor) for cursor in {ticket.cursor for ticket in tickets}}
@@ -46,7 +46,7 @@ def updates(campaign_id: int, tickets: Sequence[Ticket]) -> tuple[list[bytes], i
     return [event for event, _ in made], table.version
 
 
-def _missed(scene: Scene, cursor: int) -> list[Written]:
+def _missed(scene: Scene, cursor: int) -> list[LogEntry]:
     entries = reading.since(scene.campaign.pk, cursor) if cursor < scene.seq else []
     return [entry for entry in entries if entry.seq <= scene.seq]
 
@@ -58,11 +58,11 @@ def cursor_for(sight: Sight) -> str:
     return shown.ref if shown else recent[-1].ref if len(recent) == LOOK_BACK else ""
 
 
-def _is_news(sight: Sight, entry: Written) -> bool:
+def _is_news(sight: Sight, entry: LogEntry) -> bool:
     return sight.viewer.is_gm or not entry.only_flags
 
 
-def _update(sight: Sight, ticket: Ticket, entries: list[Written]) -> tuple[bytes, dict[str, int]]:
+def _update(sight: Sight, ticket: Ticket, entries: list[LogEntry]) -> tuple[bytes, dict[str, int]]:
     if not sight.is_admitted:
         return GOODBYE, {}
     heads = sorted({entry.thread: entry for entry in entries if _is_news(sight, entry)}.items())

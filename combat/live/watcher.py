@@ -6,7 +6,7 @@ import threading
 from django.db import connection
 
 from ..log.wake import CHANNEL
-from ..models import Table
+from ..models import LogPosition
 from .hub import Hub
 
 POLL_SECONDS = 0.25
@@ -54,7 +54,7 @@ class Watcher(threading.Thread):
     def _compare(self, named: set[int] | None) -> None:
         """Wake those of these campaigns, or of all, that have viewers here and have changed."""
         watched = [key for key in self._hub.versions.copy() if not named or key in named]
-        stored = dict(Table.objects.filter(pk__in=watched).values_list("pk", "version"))
+        stored = dict(LogPosition.objects.filter(pk__in=watched).values_list("pk", "version"))
         for campaign_id in watched:
             if stored.get(campaign_id) != self._hub.versions.get(campaign_id):
                 self._hub.wake(campaign_id)

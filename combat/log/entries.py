@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ..rules.creature import Note, Role
-from ..rules.dice import Die
-from ..rules.notation import Secrecy
+from ..rules.dice.notation import Secrecy
+from ..rules.dice.throwing import Die
 from ..rules.resolve import Result
 from ..rules.terms import Verdict
 from ..rules.tracks import Effect, State, put
@@ -15,14 +15,14 @@ from ..rules.tracks import Effect, State, put
 WITHDRAWN = "withdrawn:"
 """With a kind of entry, the track that names the roll whose dice a player must use next."""
 
-Kind: TypeAlias = Literal["attack", "check", "dice", "adjust", "rest", "note", "event", "turn", "session"]
+Kind: TypeAlias = Literal["attack", "check", "dice", "adjust", "rest", "note", "event", "turn", "session", "edit"]
 
 
 class Stored(Struct, frozen=True, omit_defaults=True, kw_only=True):
     pass
 
 
-class Judged(Stored, frozen=True, kw_only=True):
+class DeclaredRoll(Stored, frozen=True, kw_only=True):
     """What corrections add to an attack or a check. The numbers are places among its results."""
 
     actor: str
@@ -31,38 +31,38 @@ class Judged(Stored, frozen=True, kw_only=True):
     verdicts: dict[int, Verdict] = {}
 
 
-class AttackDeed(Judged, frozen=True, kw_only=True, tag="attack"):
+class DeclaredAttack(DeclaredRoll, frozen=True, kw_only=True, tag="attack"):
     weapon: str
     stats: dict[str, Any]
     targets: tuple[str, ...]
     damages: dict[int, int] = {}
 
 
-class CheckDeed(Judged, frozen=True, kw_only=True, tag="check"):
+class DeclaredCheck(DeclaredRoll, frozen=True, kw_only=True, tag="check"):
     check: str
     difficulty: int | None = None
     alike: tuple[str, ...] = ()
     """Others of the actor's kind, who share its initiative."""
 
 
-class DiceDeed(Stored, frozen=True, kw_only=True, tag="dice"):
+class DeclaredDice(Stored, frozen=True, kw_only=True, tag="dice"):
     actor: str = ""
     notation: str
 
 
-class AdjustDeed(Stored, frozen=True, kw_only=True, tag="adjust"):
+class DeclaredAdjustment(Stored, frozen=True, kw_only=True, tag="adjust"):
     how: Literal["damage", "heal", "temporary"]
     notation: str
     targets: tuple[str, ...]
 
 
-class RestDeed(Stored, frozen=True, kw_only=True, tag="rest"):
+class DeclaredRest(Stored, frozen=True, kw_only=True, tag="rest"):
     rest: str
     notation: str = ""
     targets: tuple[str, ...]
 
 
-Deed: TypeAlias = AttackDeed | CheckDeed | DiceDeed | AdjustDeed | RestDeed
+Declared: TypeAlias = DeclaredAttack | DeclaredCheck | DeclaredDice | DeclaredAdjustment | DeclaredRest
 """What was declared: with the cast, the tracks and the faces, all that is needed to run the rule again."""
 
 
@@ -81,7 +81,7 @@ class Report(Stored, frozen=True, kw_only=True):
     """Real damage dice that are still to be typed in."""
 
 
-class Likeness(Stored, frozen=True, kw_only=True):
+class Snapshot(Stored, frozen=True, kw_only=True):
     """A character as it was at the time."""
 
     name: str
@@ -109,9 +109,9 @@ class Body(Stored, frozen=True, kw_only=True):
     secrecy: Secrecy = "public"
     ruled_as: Secrecy | None = None
     """How secret it was when its rule last ran, if it has been revealed since its game session closed."""
-    cast: dict[str, Likeness] = {}
+    cast: dict[str, Snapshot] = {}
 
-    deed: Deed | None = None
+    declared: Declared | None = field(default=None, name="deed")
     tracks: State = {}
     house_rules: dict[str, Any] = {}
     party: int = 0
@@ -141,7 +141,7 @@ class Body(Stored, frozen=True, kw_only=True):
         return used_up if self.undone else self.report.effects + used_up
 
 
-class Written(Stored, frozen=True, kw_only=True):
+class LogEntry(Stored, frozen=True, kw_only=True):
     """An entry, read from the database."""
 
     seq: int

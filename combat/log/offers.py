@@ -8,7 +8,7 @@ from characters.access import Viewer
 from ..rules.resolve import Result
 from ..rules.ruleset import Reaction
 from ..rules.tracks import TABLE
-from .entries import AttackDeed, Body, Judged, Written
+from .entries import Body, DeclaredAttack, DeclaredRoll, LogEntry
 from .scene import FIGHTS_ENDED
 from .sight import Sight
 
@@ -25,15 +25,15 @@ class Opening(NamedTuple):
 
 
 def is_own_roll(viewer: Viewer, body: Body) -> bool:
-    return viewer.door == "play" and body.author == viewer.character and body.deed is not None
+    return viewer.kind == "play" and body.author == viewer.character and body.declared is not None
 
 
-def is_open(sight: Sight, entry: Written) -> bool:
+def is_open(sight: Sight, entry: LogEntry) -> bool:
     """Cards of earlier game sessions are closed."""
-    return entry.session == sight.scene.session and entry.body.kind not in ("turn", "session")
+    return entry.session == sight.scene.session and entry.body.kind not in ("turn", "session", "edit")
 
 
-def may_correct(sight: Sight, entry: Written) -> bool:
+def may_correct(sight: Sight, entry: LogEntry) -> bool:
     """For a player it must also be their latest roll, which is looked up only when they try."""
     viewer, body = sight.viewer, entry.body
     if viewer.is_gm or not is_open(sight, entry):
@@ -43,22 +43,22 @@ def may_correct(sight: Sight, entry: Written) -> bool:
     return is_own_roll(viewer, body) and untouched and body.secrecy != "blind" and sight.scene.campaign.players_correct
 
 
-def may_reveal(sight: Sight, entry: Written) -> bool:
+def may_reveal(sight: Sight, entry: LogEntry) -> bool:
     return sight.viewer.is_gm and entry.body.secrecy != "public"
 
 
-def may_type_damage(sight: Sight, entry: Written) -> bool:
+def may_type_damage(sight: Sight, entry: LogEntry) -> bool:
     report = entry.body.report
     return (
         bool(report.awaiting) and not entry.body.undone and is_open(sight, entry) and sight.viewer.plays(report.actor)
     )
 
 
-def reactions(sight: Sight, entry: Written) -> Iterator[Opening]:
+def reactions(sight: Sight, entry: LogEntry) -> Iterator[Opening]:
     """Nobody waits on a prompt, so they stay open until the fight ends."""
     body, scene = entry.body, sight.scene
-    deed = body.deed
-    if not isinstance(deed, Judged) or body.undone or not is_open(sight, entry):
+    declared = body.declared
+    if not isinstance(declared, DeclaredRoll) or body.undone or not is_open(sight, entry):
         return
     if body.secrecy != "public" and not sight.viewer.is_gm:
         return
@@ -66,10 +66,10 @@ def reactions(sight: Sight, entry: Written) -> Iterator[Opening]:
         return
     for reaction in scene.rules.reactions:
         for place, result in enumerate(body.report.results):
-            who = deed.actor if reaction.to == "own_roll" else result.target
-            if not sight.viewer.plays(who) or who not in scene.members or place in deed.verdicts:
+            who = declared.actor if reaction.to == "own_roll" else result.target
+            if not sight.viewer.plays(who) or who not in scene.members or place in declared.verdicts:
                 continue
-            taken = (reaction.key, place) in deed.reactions or deed.options.get(reaction.option)
+            taken = (reaction.key, place) in declared.reactions or declared.options.get(reaction.option)
             if not taken and _answers(reaction, body, place, result) and reaction.able(scene.creature(who)):
                 row = sum(not sight.hides(body, each.target) for each in body.report.results[:place])
                 yield Opening(reaction, place, row, who)
@@ -77,7 +77,7 @@ def reactions(sight: Sight, entry: Written) -> Iterator[Opening]:
 
 def _answers(reaction: Reaction, body: Body, place: int, result: Result) -> bool:
     outcome = result.outcome
-    if isinstance(body.deed, AttackDeed) and reaction.not_against in body.deed.stats.get("traits", ()):
+    if isinstance(body.declared, DeclaredAttack) and reaction.not_against in body.declared.stats.get("traits", ()):
         return False
     if status := reaction.status:
         # It lasts, so it is offered once for a card, and not to someone who has it.

@@ -9,17 +9,17 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 
+from characters.compiled_sql import compiled_once
 from characters.models import Campaign, Character, Seat, Weapon
-from characters.prepared import prepared
 
-from ..models import Table
+from ..models import LogPosition
 from ..rules.attack import Attack, Attempt, Options
 from ..rules.attack import Weapon as Stats
 from ..rules.creature import Role, Sheet
 from ..rules.fields import Allies, Record
 from ..rules.ruleset import Ruleset, SomeAttack, SomeAttempt, SomeCreature
 from ..rules.tracks import TABLE, Effect, State, fold
-from .entries import Body, Likeness
+from .entries import Body, Snapshot
 
 UNKNOWN = "Unknown foe"
 ASKED = "asked:"
@@ -30,12 +30,12 @@ SECRET_INITIATIVE = "secret_initiative"
 
 
 @dataclass(frozen=True)
-class Arm:
+class CarriedWeapon:
     """One of a character's weapons."""
 
     key: str
     name: str
-    weapon: Stats
+    stats: Stats
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +48,15 @@ class Member:
     group: str = ""
     alias: str = ""
     starts: str = "table"
-    arms: tuple[Arm, ...] = ()
+    weapons: tuple[CarriedWeapon, ...] = ()
     seat: str = ""
     """The secret of its seat, if it has one."""
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes when the sheet or a weapon is edited."""
-        arms = [(arm.key, arm.name, arm.weapon.as_json()) for arm in self.arms]
-        return blake2s(repr((self.sheet.as_json(), arms)).encode(), digest_size=6).hexdigest()
+        weapons = [(weapon.key, weapon.name, weapon.stats.as_json()) for weapon in self.weapons]
+        return blake2s(repr((self.sheet.as_json(), weapons)).encode(), digest_size=6).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -152,9 +152,9 @@ class Scene:
     def after(self, effects: Iterable[Effect]) -> "Scene":
         return replace(self, state=fold(self.state, effects))
 
-    def likeness(self, key: str, sheet: bool = False) -> Likeness:
+    def snapshot(self, key: str, sheet: bool = False) -> Snapshot:
         member = self.members[key]
-        return Likeness(
+        return Snapshot(
             name=member.name,
             role=member.role,
             sheet=member.sheet.as_json() if sheet else {},
@@ -176,28 +176,28 @@ def allies_in(options: Options) -> list[str]:
 
 
 def scene_of(campaign_id: int) -> Scene:
-    """Raises Table.DoesNotExist if the campaign has been deleted."""
-    return scene_at(table_of(campaign_id))
+    """Raises LogPosition.DoesNotExist if the campaign has been deleted."""
+    return scene_at(position_of(campaign_id))
 
 
-def table_of(campaign_id: int, lock: bool = False) -> Table:
-    """Raises Table.DoesNotExist. A lock lasts until the transaction ends."""
+def position_of(campaign_id: int, lock: bool = False) -> LogPosition:
+    """Raises LogPosition.DoesNotExist. A lock lasts until the transaction ends."""
     for row in (_locked_table if lock else _table)(campaign_id):
-        return Table.from_db(DEFAULT_DB_ALIAS, [each.attname for each in Table._meta.concrete_fields], row)
-    raise Table.DoesNotExist
+        return LogPosition.from_db(DEFAULT_DB_ALIAS, [each.attname for each in LogPosition._meta.concrete_fields], row)
+    raise LogPosition.DoesNotExist
 
 
-@prepared(1)
-def _table(campaign_id: int) -> QuerySet[Table, Any]:
-    return Table.objects.filter(pk=campaign_id).values_list()
+@compiled_once(1)
+def _table(campaign_id: int) -> QuerySet[LogPosition, Any]:
+    return LogPosition.objects.filter(pk=campaign_id).values_list()
 
 
-@prepared(1)
-def _locked_table(campaign_id: int) -> QuerySet[Table, Any]:
-    return Table.objects.select_for_update().filter(pk=campaign_id).values_list()
+@compiled_once(1)
+def _locked_table(campaign_id: int) -> QuerySet[LogPosition, Any]:
+    return LogPosition.objects.select_for_update().filter(pk=campaign_id).values_list()
 
 
-def scene_at(table: Table) -> Scene:
+def scene_at(table: LogPosition) -> Scene:
     return replace(_sheets(table.pk, table.edition), state=table.state, seq=table.seq, session=table.session)
 
 
@@ -206,9 +206,11 @@ def _sheets(campaign_id: int, edition: str) -> Scene:
     """Sheets change far less often than tracks, so each edition of them is read once."""
     campaign = Campaign.objects.select_related("owner").get(pk=campaign_id)
     ruleset = campaign.rules
-    arms: dict[int, list[Arm]] = {}
+    weapons: dict[int, list[CarriedWeapon]] = {}
     for weapon in Weapon.objects.filter(character__campaign=campaign):
-        arms.setdefault(weapon.character_id, []).append(Arm(weapon.key, weapon.name, ruleset.weapon.read(weapon.stats)))
+        weapons.setdefault(weapon.character_id, []).append(
+            CarriedWeapon(weapon.key, weapon.name, ruleset.weapon.read(weapon.stats))
+        )
     seats = dict(Seat.objects.filter(character__campaign=campaign).values_list("character", "secret"))
     members = {
         each.key: Member(
@@ -220,7 +222,7 @@ def _sheets(campaign_id: int, edition: str) -> Scene:
             group=each.group,
             alias=each.alias,
             starts=each.starts,
-            arms=tuple(arms.get(each.pk, ())),
+            weapons=tuple(weapons.get(each.pk, ())),
             seat=seats.get(each.pk, ""),
         )
         for each in Character.objects.filter(campaign=campaign)

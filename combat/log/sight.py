@@ -25,7 +25,7 @@ class Sight:
     def is_admitted(self) -> bool:
         """False once the seat is moved or removed, or the link is changed."""
         viewer, campaign = self.viewer, self.scene.campaign
-        if viewer.door == "play":
+        if viewer.kind == "play":
             member = self.scene.members.get(viewer.character)
             return member is not None and member.role == "pc" and member.seat == viewer.proof
         return viewer.proof == (campaign.gm_proof if viewer.is_gm else campaign.tv_code)

@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from characters.models import Campaign, new_key
 from characters.signals import campaign_edited
 
-from ..models import Table
+from ..models import LogPosition
 
 CHANNEL = "tohit"
 listeners: list[Callable[[int], None]] = []
@@ -34,14 +34,14 @@ def wake(campaign_id: int) -> None:
 
 def touch(campaign_id: int) -> None:
     """Something on the screens has changed that is neither in the log nor on a sheet."""
-    Table.objects.filter(pk=campaign_id).update(version=F("version") + 1)
+    LogPosition.objects.filter(pk=campaign_id).update(version=F("version") + 1)
     wake(campaign_id)
 
 
 @receiver(campaign_edited)
 def _new_edition(campaign_id: int, **_: Any) -> None:
-    if not Table.objects.filter(pk=campaign_id).update(edition=new_key(), version=F("version") + 1):
-        Table.objects.create(campaign_id=campaign_id)
+    if not LogPosition.objects.filter(pk=campaign_id).update(edition=new_key(), version=F("version") + 1):
+        LogPosition.objects.create(campaign_id=campaign_id)
     wake(campaign_id)
 
 

@@ -7,7 +7,7 @@ from characters.access import Viewer
 from characters.models import Character, Weapon
 from characters.signals import edited
 
-from ..log.writer import Pen
+from ..log.writer import LogWriter
 from ..rules.creature import Note, Ruling, ruling
 from ..rules.errors import Refused
 from ..rules.fields import MAX_NAME
@@ -39,13 +39,13 @@ class Wave(NamedTuple):
     hidden: bool
 
 
-def add_foes(pen: Pen, viewer: Viewer, waves: Iterable[Wave]) -> None:
+def add_foes(log: LogWriter, viewer: Viewer, waves: Iterable[Wave]) -> None:
     """Numbered copies, each with tracks of its own. Those that join a fight take their kind's initiative, or roll."""
     # Those in plain sight are numbered first, or the gap would count the hidden ones.
     waves = sorted(waves, key=lambda wave: wave.hidden)
-    if len(pen.scene.present) + sum(wave.number for wave in waves) > MAX_AT_TABLE:
+    if len(log.scene.present) + sum(wave.number for wave in waves) > MAX_AT_TABLE:
         raise Refused(f"The limit is {MAX_AT_TABLE} characters at the table. Take some off first.")
-    scene, made = pen.scene, Ruling()
+    scene, made = log.scene, Ruling()
     names = [each.name for each in scene.present]
     for wave in waves:
         model = Character.objects.get(campaign_id=viewer.campaign_id, key=wave.model)
@@ -56,9 +56,9 @@ def add_foes(pen: Pen, viewer: Viewer, waves: Iterable[Wave]) -> None:
             arrives = {"present": True, "hidden": wave.hidden, INITIATIVE: shared}
             made = made.plus(ruling(*(put(copy.key, *each) for each in arrives.items()), Note(copy.key, "arrives.")))
     edited(viewer.campaign_id)
-    pen.reread_sheets()
-    record(pen, viewer, made)
-    foes_roll_initiative(pen, viewer)
+    log.reread_sheets()
+    record(log, viewer, made)
+    foes_roll_initiative(log, viewer)
 
 
 def _endings(kind: str, count: int, taken: list[str]) -> list[str]:
@@ -90,8 +90,8 @@ def _copies(model: Character, kind: str, endings: list[str]) -> list[Character]:
     return copies
 
 
-def show(pen: Pen, viewer: Viewer, key: str, how: str) -> None:
-    if pen.scene.members[key].role == "pc":
+def show(log: LogWriter, viewer: Viewer, key: str, how: str) -> None:
+    if log.scene.members[key].role == "pc":
         raise Refused("Player characters have no secrets from the table.")
     track, value, text = SHOWINGS[how]
-    record(pen, viewer, ruling(put(key, track, value), *[Note(key, text)] * bool(text)))
+    record(log, viewer, ruling(put(key, track, value), *[Note(key, text)] * bool(text)))

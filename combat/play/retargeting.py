@@ -1,8 +1,8 @@
-"""Points a deed at other targets. What was ruled or used for one target does not pass to another."""
+"""Points a declared at other targets. What was ruled or used for one target does not pass to another."""
 
 from msgspec.structs import replace
 
-from ..log.entries import AttackDeed, Report
+from ..log.entries import DeclaredAttack, Report
 from ..rules.ruleset import Ruleset
 
 
@@ -14,13 +14,15 @@ def new_places(report: Report, targets: tuple[str, ...]) -> dict[int, int]:
     return {place: place for place, key in aimed.items() if targets[place % len(targets)] == key}
 
 
-def retargeted(rules: Ruleset, deed: AttackDeed, targets: tuple[str, ...], places: dict[int, int]) -> AttackDeed:
+def retargeted(
+    rules: Ruleset, declared: DeclaredAttack, targets: tuple[str, ...], places: dict[int, int]
+) -> DeclaredAttack:
     own = {each.key for each in rules.reactions if each.to == "own_roll"}
-    reactions = [(key, 0 if key in own else places.get(place)) for key, place in deed.reactions]
+    reactions = [(key, 0 if key in own else places.get(place)) for key, place in declared.reactions]
     return replace(
-        deed,
+        declared,
         targets=targets,
         reactions=tuple((key, place) for key, place in reactions if place is not None),
-        verdicts={places[place]: each for place, each in deed.verdicts.items() if place in places},
-        damages={places[place]: each for place, each in deed.damages.items() if place in places},
+        verdicts={places[place]: each for place, each in declared.verdicts.items() if place in places},
+        damages={places[place]: each for place, each in declared.damages.items() if place in places},
     )

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from characters.access import Viewer
 
-from ..log.entries import CheckDeed
+from ..log.entries import DeclaredCheck
 from ..log.order import Slot, turn_order
 from ..log.scene import ASKED, FIGHTS_ENDED, SECRET_INITIATIVE, Scene
-from ..log.writer import Pen
+from ..log.writer import LogWriter
 from ..rules.creature import Note, Ruling, ruling
 from ..rules.errors import Refused
 from ..rules.ruleset import INITIATIVE
 from ..rules.tracks import TABLE, expire, put
-from .rolls import Manner, record, roll
+from .rolls import RollSettings, record, roll
 
 FIGHT_TRACKS = ("fight", "round", "turn", "shown_round", "shown_turn", "last_turn", "last_player")
 
@@ -28,42 +28,42 @@ def _fresh(scene: Scene) -> Ruling:
     return ruling(*effects)
 
 
-def start_fight(pen: Pen, viewer: Viewer) -> None:
-    scene = pen.scene
+def start_fight(log: LogWriter, viewer: Viewer) -> None:
+    scene = log.scene
     if scene.fighting:
         raise Refused("A fight is already on.")
     made = _fresh(scene).plus(ruling(put(TABLE, "fight", True)))
     if INITIATIVE in scene.rules.check:
         asked = {"difficulty": None, "secrecy": "public"}
         made = made.plus(ruling(*(put(each.key, ASKED + INITIATIVE, asked) for each in scene.players)))
-    record(pen, viewer, made, text="A fight begins.")
-    foes_roll_initiative(pen, viewer)
+    record(log, viewer, made, text="A fight begins.")
+    foes_roll_initiative(log, viewer)
 
 
-def foes_roll_initiative(pen: Pen, viewer: Viewer) -> None:
+def foes_roll_initiative(log: LogWriter, viewer: Viewer) -> None:
     """For those that have none. Foes of a kind share a roll, which one that players can see makes."""
-    scene = pen.scene
+    scene = log.scene
     if not scene.fighting or INITIATIVE not in scene.rules.check:
         return
     for slot in turn_order(scene, (each for each in scene.present if each.role == "npc")):
         if slot.initiative is None:
             first, *alike = sorted(slot.keys, key=scene.is_hidden)
-            roll(pen, viewer, CheckDeed(actor=first, check=INITIATIVE, alike=tuple(alike)), Manner())
+            roll(log, viewer, DeclaredCheck(actor=first, check=INITIATIVE, alike=tuple(alike)), RollSettings())
 
 
-def end_fight(pen: Pen, viewer: Viewer) -> None:
+def end_fight(log: LogWriter, viewer: Viewer) -> None:
     """Timed effects end, defeated foes leave the table, and it is too late to react."""
-    scene = _in_fight(pen)
+    scene = _in_fight(log)
     fallen = [each.key for each in scene.present if each.role == "npc" and scene.creature(each.key).is_out]
     counted = put(TABLE, FIGHTS_ENDED, scene.value(TABLE, FIGHTS_ENDED, 0) + 1)
     made = _fresh(scene).plus(ruling(expire("fight"), counted, *(put(key, "present", False) for key in fallen)))
-    record(pen, viewer, _with_endings(scene, made), text="The fight ends.")
+    record(log, viewer, _with_endings(scene, made), text="The fight ends.")
 
 
-def next_turn(pen: Pen, viewer: Viewer) -> None:
-    scene = _in_fight(pen)
+def next_turn(log: LogWriter, viewer: Viewer) -> None:
+    scene = _in_fight(log)
     if scene.rules.turns.spotlight:
-        spotlight(pen, viewer, _next_player(scene))
+        spotlight(log, viewer, _next_player(scene))
         return
     # Whoever has left the table in mid-turn still marks the place in the order.
     members = [each for each in scene.members.values() if scene.is_present(each.key) or each.key in scene.turn]
@@ -76,7 +76,7 @@ def next_turn(pen: Pen, viewer: Viewer) -> None:
             moments.append(f"round:{number}")
         moments += [moment for key in slots[place].keys for moment in (f"turn:{key}", f"round:{number}:{key}")]
         if keys := [key for key in slots[place].keys if scene.is_present(key) and not scene.creature(key).is_out]:
-            _hand_over(pen, viewer, keys, number, moments, Ruling())
+            _hand_over(log, viewer, keys, number, moments, Ruling())
             return
     raise Refused("Nobody is left to take a turn.")
 
@@ -92,15 +92,15 @@ def _place_of_turn(scene: Scene, slots: list[Slot]) -> int:
     return sum(slot.initiative is not None and slot.initiative > initiative for slot in slots) - 1
 
 
-def spotlight(pen: Pen, viewer: Viewer, key: str) -> None:
-    scene = _in_fight(pen)
+def spotlight(log: LogWriter, viewer: Viewer, key: str) -> None:
+    scene = _in_fight(log)
     if not scene.rules.turns.spotlight:
         raise Refused("These rules go by initiative, not by a spotlight.")
     if scene.members[key].role == "pc":
         made = ruling(*scene.table.reset("turn"), put(TABLE, "last_player", key))
     else:
         made = scene.rules.turns.seize(scene.table)
-    _hand_over(pen, viewer, [key], 0, [f"turn:{key}"], made)
+    _hand_over(log, viewer, [key], 0, [f"turn:{key}"], made)
 
 
 def _next_player(scene: Scene) -> str:
@@ -111,8 +111,10 @@ def _next_player(scene: Scene) -> str:
     return keys[(keys.index(last) + 1) % len(keys)] if last in keys else keys[0]
 
 
-def _hand_over(pen: Pen, viewer: Viewer, keys: list[str], number: int, moments: Iterable[str], made: Ruling) -> None:
-    scene = pen.scene
+def _hand_over(
+    log: LogWriter, viewer: Viewer, keys: list[str], number: int, moments: Iterable[str], made: Ruling
+) -> None:
+    scene = log.scene
     seen = any(scene.is_seen(key) for key in keys)
     # The turn that players are shown runs on through those of hidden foes.
     ended = [key for key in dict.fromkeys(scene.turn + scene.shown_turn) if seen or key not in scene.shown_turn]
@@ -124,7 +126,7 @@ def _hand_over(pen: Pen, viewer: Viewer, keys: list[str], number: int, moments: 
     if seen:
         effects += [put(TABLE, "shown_turn", keys), put(TABLE, "shown_round", number)]
         text = f"Round {number}" if number != scene.value(TABLE, "shown_round", 0) else ""
-    record(pen, viewer, _with_endings(scene, made.plus(ruling(*effects))), kind="turn", text=text)
+    record(log, viewer, _with_endings(scene, made.plus(ruling(*effects))), kind="turn", text=text)
 
 
 def _with_endings(scene: Scene, made: Ruling) -> Ruling:
@@ -143,9 +145,9 @@ def _with_endings(scene: Scene, made: Ruling) -> Ruling:
     )
 
 
-def move_up(pen: Pen, viewer: Viewer, key: str) -> None:
+def move_up(log: LogWriter, viewer: Viewer, key: str) -> None:
     """Swap with the one above, among those with the same initiative."""
-    scene = _in_fight(pen)
+    scene = _in_fight(log)
     initiative = scene.value(key, INITIATIVE)
     tied = [slot for slot in turn_order(scene, scene.present) if slot.initiative == initiative]
     place = next(n for n, slot in enumerate(tied) if key in slot.keys)
@@ -153,10 +155,10 @@ def move_up(pen: Pen, viewer: Viewer, key: str) -> None:
         raise Refused("Only a tie can be reordered. To move further, change the initiative.")
     tied[place - 1 : place + 1] = tied[place], tied[place - 1]
     ranks = [put(each, "rank", rank) for rank, slot in enumerate(tied) for each in slot.keys]
-    record(pen, viewer, ruling(*ranks), kind="turn")
+    record(log, viewer, ruling(*ranks), kind="turn")
 
 
-def _in_fight(pen: Pen) -> Scene:
-    if not pen.scene.fighting:
+def _in_fight(log: LogWriter) -> Scene:
+    if not log.scene.fighting:
         raise Refused("No fight is on. Start one first.")
-    return pen.scene
+    return log.scene

@@ -7,13 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .dice.free_roll import roll_dice
     from .documents import attack_odds, resolve_attack
     from .errors import RulesError
-    from .free_roll import roll_dice
 
 __all__ = ["RulesError", "attack_odds", "resolve_attack", "roll_dice"]
 
-_HOMES = {"RulesError": "errors", "attack_odds": "documents", "resolve_attack": "documents", "roll_dice": "free_roll"}
+_HOMES = {
+    "RulesError": "errors",
+    "attack_odds": "documents",
+    "resolve_attack": "documents",
+    "roll_dice": "dice.free_roll",
+}
 
 
 def __getattr__(name: str) -> object:

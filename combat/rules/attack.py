@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from .creature import Creature, Edge, S_co, Sheet
+from .dice.notation import parse
 from .errors import RulesError
 from .fields import Choice, DiceField, Number, OptionalNumber, Record, Toggle, titled
-from .notation import parse
 from .terms import Term, terms_of
 
 MAX_VOLLEY = 20

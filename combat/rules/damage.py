@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 from .attack import AnyAttack
 from .creature import Creature
+from .dice.notation import parse
 from .expression import Node, Pool, Sum, has_dice, with_pools
-from .notation import parse
 from .terms import Rolled, Term, total_of
 
 Resist: TypeAlias = Callable[[Creature[Any], str, int], tuple[int, str]]

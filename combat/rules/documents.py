@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from .attack import Attack
 from .creature import Role, Status
-from .dice import Dice, Listed, at_random
+from .dice.throwing import Dice, Listed, at_random
 from .errors import Refused, RulesError
 from .fields import Choice, Flags, Record, quoted, titled, unknown, whole_number
 from .odds import odds

@@ -9,9 +9,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
+from .dice.notation import parse
 from .errors import RulesError
 from .expression import Sum, bounds
-from .notation import parse
 
 MAX_DICE_VALUE = 1_000_000
 MAX_LIST = 40
@@ -252,18 +252,39 @@ class Record:
     def read(cls, data: object) -> Self:
         if not isinstance(data, Mapping):
             raise RulesError(f"Expected names with values, not {quoted(data)}.")
-        given = {}
+        given: dict[str, object] = {}
         for name, value in data.items():
-            if name not in cls.fields:
-                raise unknown("name", name, cls.fields)
-            try:
-                if value is not None:
-                    given[name] = cls.fields[name].read(value)
-            except RulesError as error:
-                raise RulesError(f"{name}: {error}") from None
+            given |= cls._read_field(name, value)
         record = cls(given)
         record.validate()
         return record
+
+    @classmethod
+    def _read_field(cls, name: str, value: object) -> dict[str, object]:
+        if name not in cls.fields:
+            raise unknown("name", name, cls.fields)
+        try:
+            return {} if value is None else {name: cls.fields[name].read(value)}
+        except RulesError as error:
+            raise RulesError(f"{name}: {error}") from None
+
+    @classmethod
+    def salvage(cls, stored: object) -> tuple[Self, list[str]]:
+        """As much of a stored record as can still be read, and what is wrong with the rest."""
+        if not isinstance(stored, Mapping):
+            return cls(), [f"Expected names with values, not {quoted(stored)}."]
+        given, problems = dict[str, object](), []
+        for name, value in stored.items():
+            try:
+                given |= cls._read_field(name, value)
+            except RulesError as error:
+                problems.append(str(error))
+        record = cls(given)
+        try:
+            record.validate()
+        except RulesError as error:
+            problems.append(str(error))
+        return record, problems
 
     def validate(self) -> None:
         """Raise RulesError if the fields contradict each other."""

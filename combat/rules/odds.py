@@ -10,13 +10,13 @@ from math import lcm, prod
 
 from .attack import Blow
 from .damage import types_of
-from .dice import Dice
-from .distribution import distribution
+from .dice.distribution import distribution
+from .dice.throwing import Dice
+from .dice.weights import Budget, NoOdds, Weights, added, bits_of, mapped, mean, merged, product_steps
 from .expression import Node, Sum, pools
 from .resolve import as_save, defense_bonus, does_damage, plan_attack, roll_to_hit, saving_throw
 from .ruleset import Ruleset, SomeAttack
 from .terms import Judge, Outcome, Plan, Throw, summed
-from .weights import Budget, NoOdds, Weights, added, bits_of, mapped, mean, merged, product_steps
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from .attack import Attempt, Blow
 from .creature import Note
 from .damage import Damage, land
-from .dice import Dice
+from .dice.throwing import Dice
 from .errors import Refused
 from .ruleset import Check, Ruleset, SomeAttack, SomeAttempt, SomeBlow
 from .terms import Outcome, Plan, Rolled, Tally, Term, roll_plan, roll_terms, total_of

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self, TypeAlias
 
-from .dice import Dice, Face, Hand
+from .dice.throwing import Dice, Face, Hand
 from .expression import Node, Part, Sum, has_dice
 
 Verdict: TypeAlias = Literal["hit", "miss", "critical", "critical_miss", "success", "failure", ""]

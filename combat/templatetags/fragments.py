@@ -5,9 +5,9 @@ from functools import lru_cache
 from django import template
 from django.utils.safestring import SafeString
 
+from ..display.rows import Line
 from ..live.render import one_line
-from ..log.rows import Line
-from ..rules.dice import Face
+from ..rules.dice.throwing import Face
 
 register = template.Library()
 

@@ -11,9 +11,9 @@ from characters.access import Viewer
 from ..forms.attack import AttackForm
 from ..forms.base import TableForm, new_token
 from ..forms.draft import AttackDraft, kept_after_roll, still_stands
-from ..rules.dice import DiceNeeded
+from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import RulesError
-from .doors import SEATED, admits, is_htmx, sight_of
+from .access import SEATED, admits, is_htmx, sight_of
 from .posting import TOKEN, Invalid, ask_for_damage, ask_for_dice, post
 from .replies import dialog, done, refusal
 from .sheets import sheet_dialog

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 
+from ..display.forecast import percent, stand_ins
 from ..forms.draft import AttackDraft
-from ..play.forecast import percent, stand_ins
 from ..rules.creature import MAX_DEFENSE
-from ..rules.distribution import Weights, mean
+from ..rules.dice.distribution import Weights, mean
 from ..rules.errors import RulesError
 from ..rules.odds import Odds, odds
 from ..rules.resolve import plan_attack

@@ -11,14 +11,14 @@ from django.http import HttpRequest, HttpResponse
 
 from characters.access import Viewer
 
+from ..display.cards import card_url
 from ..forms.base import TableForm
 from ..forms.faces import FacesForm
 from ..log import reading
-from ..log.cards import card_url
-from ..log.entries import Written
+from ..log.entries import LogEntry
 from ..log.sight import Sight
-from ..log.writer import Pen, write
-from ..rules.dice import Die
+from ..log.writer import LogWriter, write
+from ..rules.dice.throwing import Die
 from ..rules.errors import RulesError
 from .replies import dialog
 
@@ -32,7 +32,7 @@ class Invalid(Exception):
 
 @dataclass(frozen=True)
 class Posted:
-    entry: Written | None
+    entry: LogEntry | None
     """The first card that the post wrote or changed, as it now stands."""
     sight: Sight
     repeated: bool
@@ -50,12 +50,12 @@ def post(request: HttpRequest, viewer: Viewer, form_class: type[TableForm]) -> P
     whole = f"{request.POST['token']} {viewer.character} {request.get_full_path()}"
     ran = []
 
-    def act(pen: Pen) -> None:
-        form = form_class(Sight(viewer, pen.scene), request.GET, request.POST)
+    def act(log: LogWriter) -> None:
+        form = form_class(Sight(viewer, log.scene), request.GET, request.POST)
         ran.append(form)
         try:
             if form.is_valid():
-                form.act(pen)
+                form.act(log)
         except RulesError as refusal:
             form.add_error(None, str(refusal))
         if form.errors:
@@ -73,7 +73,7 @@ def ask_for_dice(request: HttpRequest, viewer: Viewer, dice: Iterable[Die]) -> H
     return dialog(request, viewer, "combat/faces.html", form=form, **same)
 
 
-def ask_for_damage(request: HttpRequest, viewer: Viewer, entry: Written | None, **context: Any) -> HttpResponse | None:
+def ask_for_damage(request: HttpRequest, viewer: Viewer, entry: LogEntry | None, **context: Any) -> HttpResponse | None:
     """Only now that the attack roll is in the log, so that nobody can try faces until one hits."""
     if (
         entry is None

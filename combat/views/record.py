@@ -11,14 +11,14 @@ from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, screen_of
 
+from ..archive.export import pack
+from ..display import exports
+from ..display.cards import page_of_cards, session_cards
+from ..display.recap import recap_of
 from ..live.render import card_html
-from ..log import exports
-from ..log.archive import pack
-from ..log.cards import page_of_cards, session_cards
-from ..log.recap import recap_of
 from ..log.sight import Sight
+from .access import SEATED, admits, sight_of
 from .charts import across
-from .doors import SEATED, admits, sight_of
 
 MAX_SEARCH = 100
 

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from characters.access import Viewer
 
 from ..forms.base import new_token
-from .doors import is_htmx
+from .access import is_htmx
 
 
 def dialog(request: HttpRequest, viewer: Viewer, template: str, **context: Any) -> HttpResponse:

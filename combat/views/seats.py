@@ -7,7 +7,7 @@ from characters.access import Viewer
 from characters.links import qr_code, shareable
 from characters.models import Campaign, Seat, new_code
 
-from .doors import admits
+from .access import admits
 from .replies import dialog
 
 

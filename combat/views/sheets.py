@@ -13,14 +13,14 @@ from characters.access import Viewer
 from characters.forms import CharacterForm, WeaponForm, form_for, sheet_fields, weapon_fields
 from characters.models import Character, Weapon
 
+from ..display.roster import meters_of, roster_row
+from ..display.summary import check_summary, weapon_summary
 from ..forms.rolls import CheckForm
-from ..forms.summary import check_summary, weapon_summary
-from ..log.board import figure_of, meters_of
 from ..log.scene import Member
 from ..log.sight import Sight
 from ..rules import fields as kinds
 from ..rules.errors import Refused
-from .doors import SEATED, admits, sight_of
+from .access import SEATED, admits, sight_of
 from .replies import dialog, refusal
 
 MAX_WEAPONS = 40
@@ -47,13 +47,13 @@ def sheet_dialog(request: HttpRequest, sight: Sight, key: str) -> HttpResponse:
         "checks": {
             group: [(check, check_summary(check, attempt)) for check in checks] for group, checks in form.groups.items()
         },
-        "figure": figure_of(sight, member.key, []),
+        "row": roster_row(sight, member.key, []),
         "meters": list(meters_of(creature, everything=True)),
         "statuses": [each for each in creature.statuses if not each.condition or each.condition in shown],
         "facts": list(_facts(member)),
-        "arms": [
-            (arm.name, weapon_summary(scene.rules, scene.house, member.role, member.sheet, arm.weapon))
-            for arm in member.arms
+        "weapons": [
+            (weapon.name, weapon_summary(scene.rules, scene.house, member.role, member.sheet, weapon.stats))
+            for weapon in member.weapons
         ],
         "may_edit": not viewer.is_gm and scene.campaign.players_edit,
         "showings": _showings(sight, member) if viewer.is_gm and member.role == "npc" else {},

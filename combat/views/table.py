@@ -12,17 +12,17 @@ from characters.access import Viewer
 from characters.links import qr_code, shareable
 from characters.models import Seat
 
+from ..display.cards import page_of_cards
 from ..forms.base import new_token
 from ..forms.draft import AttackDraft
 from ..forms.rolls import DiceForm
 from ..live.render import card_html, panels_for
 from ..live.updates import GOODBYE, TICKET, Ticket, cursor_for, updates
 from ..log import reading
-from ..log.cards import page_of_cards
 from ..log.sight import Sight
 from ..log.wake import touch
+from .access import ANYONE, SEATED, admits, sight_of
 from .charts import odds_charts
-from .doors import ANYONE, SEATED, admits, sight_of
 from .replies import dialog
 
 AWAY_AFTER = timedelta(seconds=150)
@@ -32,7 +32,7 @@ AWAY_AFTER = timedelta(seconds=150)
 @admits(*ANYONE)
 def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     sight = sight_of(viewer)
-    if viewer.door == "tv":
+    if viewer.kind == "tv":
         link = shareable(request, sight.scene.campaign.join_path)
         return table_page(request, sight, {"join_link": link, "qr": qr_code(link)})
     return table_page(request, sight, attack_context(AttackDraft(sight, request.GET), new_token()))
@@ -53,7 +53,7 @@ def table_page(request: HttpRequest, sight: Sight, context: dict[str, Any]) -> H
         "token": new_token(),
         "dice": DiceForm(sight, QueryDict(), auto_id="dice-%s"),
     }
-    return render(request, f"combat/table_{viewer.door}.html", context)
+    return render(request, f"combat/table_{viewer.kind}.html", context)
 
 
 def _cards(sight: Sight, before: str) -> dict[str, Any]:

@@ -25,7 +25,7 @@ FORMS = {
     "step": states.StepForm,
     "tracks": states.SetTracksForm,
     "condition": states.ConditionForm,
-    "effect": states.EffectForm,
+    "effect": states.NamedEffectForm,
     "end-status": states.EndStatusForm,
     "undo": corrections.UndoForm,
     "redo": corrections.RedoForm,

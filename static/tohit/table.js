@@ -8,23 +8,23 @@ import { catchUp, follow } from "./stream.js";
 
 const HERE_EVERY = 60000;
 const { base } = document.body.dataset;
-const sheet = document.getElementById("sheet");
-const status = document.getElementById("status");
+const dialog = document.getElementById("dialog");
+const header = document.getElementById("header");
 let updates = 0;
 
 /** Each element takes the place of the one with its id. Cards go in the log. */
 function patch(elements, live = false) {
-  const before = { ...status.dataset };
+  const before = { ...header.dataset };
   showCards(elements.filter((each) => each.tagName === "ARTICLE"), { live });
   for (const fresh of elements.filter((each) => each.tagName !== "ARTICLE")) {
     const old = document.getElementById(fresh.getAttribute("id"));
-    if (old?.id === "sheet-body") showSheet(old, fresh);
+    if (old?.id === "dialog-body") showDialog(old, fresh);
     else if (old?.id === "attack") afterPost(fresh);
     else if (old?.id === "earlier") old.replaceChildren(...fresh.childNodes);
     else if (old) morph(old, fresh);
     if (old && !live) htmx.process(old);
   }
-  const now = status.dataset;
+  const now = header.dataset;
   if (now.form !== before.form) tableChanged(now.form);
   if (now.turn !== before.turn) showWhoActs();
   if (now.log !== before.log) rereadCards();
@@ -54,14 +54,14 @@ async function rereadCards() {
   else setTimeout(rereadCards, html === null ? 3000 : 0);
 }
 
-function showSheet(body, fresh) {
-  if (sheet.open && fresh.dataset.shows && fresh.dataset.shows === body.dataset.shows) return morph(body, fresh);
+function showDialog(body, fresh) {
+  if (dialog.open && fresh.dataset.shows && fresh.dataset.shows === body.dataset.shows) return morph(body, fresh);
   body.dataset.shows = fresh.dataset.shows;
   body.replaceChildren(...fresh.children);
-  if (!body.firstChild) return sheet.close();
+  if (!body.firstChild) return dialog.close();
   closeFolds();
-  if (!sheet.open) sheet.showModal();
-  sheet.scrollTop = 0;
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
   (body.querySelector("[aria-invalid], [autofocus]") ?? body.querySelector("[data-close]")).focus();
 }
 
@@ -87,12 +87,12 @@ htmx.defineExtension("patch", {
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  const link = target.closest("a[data-sheet]");
+  const link = target.closest("a[data-dialog]");
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    htmx.ajax("GET", link.getAttribute("href"), { source: sheet }).catch(() => {});
+    htmx.ajax("GET", link.getAttribute("href"), { source: dialog }).catch(() => {});
   }
-  if (target === sheet || target.closest("[data-close]")) sheet.close();
+  if (target === dialog || target.closest("[data-close]")) dialog.close();
   if (target.dataset.step) {
     const input = target.parentElement.querySelector("input");
     input.stepUp(Number(target.dataset.step));
@@ -107,7 +107,7 @@ document.addEventListener("keydown", (event) => {
     closeFolds();
   }
   const button = document.getElementById({ KeyR: "roll", KeyN: "next-turn" }[event.code]);
-  if (button && event.altKey && !event.ctrlKey && !event.repeat && !sheet.open) {
+  if (button && event.altKey && !event.ctrlKey && !event.repeat && !dialog.open) {
     event.preventDefault();
     button.click();
   }
@@ -126,7 +126,7 @@ follow((html) => {
   patch(parsed(html), true);
 });
 
-if (sheet) {
+if (dialog) {
   guardPosts();
   sayHere();
   setInterval(() => document.hidden || sayHere(), HERE_EVERY);

@@ -14,7 +14,7 @@ from django.test import Client
 from playwright.sync_api import Error, expect, sync_playwright
 
 from combat.live.gateway import Gateway
-from config.server import listen
+from config.hosting.server import listen
 
 from . import chromium
 

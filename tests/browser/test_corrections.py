@@ -73,10 +73,10 @@ def test_shield_turns_a_hit_into_a_miss_and_lasts_until_the_wizards_turn(screens
     card.get_by_role("button", name="Shield").click()
     expect(card).to_have_accessible_name("Ogre, Club: at Isolde, 17, miss.")
     expect(card).to_contain_text("against AC 19")
-    expect(isolde.locator("#status")).to_contain_text("20 / 20")
-    expect(isolde.locator("#status")).to_contain_text("Shield")
+    expect(isolde.locator("#header")).to_contain_text("20 / 20")
+    expect(isolde.locator("#header")).to_contain_text("Shield")
     next_turn(gm, "Isolde")
-    expect(isolde.locator("#status")).not_to_contain_text("Shield")
+    expect(isolde.locator("#header")).not_to_contain_text("Shield")
 
 
 def test_a_roll_is_retargeted_two_rolls_later_with_the_same_dice(screens, campaign, dice):

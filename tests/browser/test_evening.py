@@ -49,9 +49,9 @@ class Evening:
 
         wizard.get_by_text("Dice", exact=True).first.click()
         wizard.get_by_role("link", name="Write a note").click()
-        dialog(wizard).get_by_role("textbox").fill("The door says <b>speak</b>")
+        dialog(wizard).get_by_role("textbox").fill("The kind says <b>speak</b>")
         submit(wizard, "Add to the log")
-        expect(cards(self.tv).last).to_contain_text("The door says <b>speak</b>")
+        expect(cards(self.tv).last).to_contain_text("The kind says <b>speak</b>")
 
         gm.get_by_role("link", name="Ask for a roll").click()
         choose(dialog(gm), "Wisdom save")
@@ -215,13 +215,13 @@ class Evening:
         dialog(gm).get_by_label("How much").fill("6")
         submit(gm, "Apply")
         expect(wizard.get_by_role("banner")).to_contain_text("6 / 20")
-        expect(wizard.locator("#status")).not_to_contain_text("Death")
+        expect(wizard.locator("#header")).not_to_contain_text("Death")
 
     def the_fight_ends_and_they_rest(self):
         open_from_menu(self.gm, "End the fight")
         submit(self.gm, "End the fight")
         expect(cards(self.tv).last).to_contain_text("Brannoch loses Bless.")
-        expect(self.fighter.locator("#status")).not_to_contain_text("Bless")
+        expect(self.fighter.locator("#header")).not_to_contain_text("Bless")
         open_from_menu(self.gm, "Rest")
         choose(dialog(self.gm), "Long rest")
         submit(self.gm, "Rest")

@@ -39,7 +39,7 @@ def test_a_chase_turn_buys_banks_rolls_and_loses_attacks(screens, owner, dice):
 
     for _ in range(2):
         act(kael, kael.get_by_role("button", name="Bank ◆", exact=True).click)
-    expect(kael.locator("#status")).to_contain_text("Banked Attacks 2")
+    expect(kael.locator("#header")).to_contain_text("Banked Attacks 2")
     dice.next(d20=[19, 12, 19], d4=[3], d6=[2, 3, 5])
     first = attack(kael)
     expect(first).to_have_accessible_name("Kael, Sword: at Brute, 14, hit, 6 slashing.")
@@ -50,9 +50,9 @@ def test_a_chase_turn_buys_banks_rolls_and_loses_attacks(screens, owner, dice):
     expect(attack_form(kael).get_by_role("alert")).to_contain_text("Actions: 1 of 2")
     act(kael, kael.get_by_role("button", name="Bank ◆", exact=True).click)
     next_turn(gm, "Brute")
-    expect(kael.locator("#status")).not_to_contain_text("Banked")
+    expect(kael.locator("#header")).not_to_contain_text("Banked")
     gm.get_by_role("button", name="Step back").click()
-    expect(kael.locator("#status")).to_contain_text("Banked Attacks 1")
+    expect(kael.locator("#header")).to_contain_text("Banked Attacks 1")
 
 
 def test_a_daggerheart_scene_moves_hope_fear_and_the_spotlight(screens, owner, dice):
@@ -74,8 +74,8 @@ def test_a_daggerheart_scene_moves_hope_fear_and_the_spotlight(screens, owner, d
     dice.next(d12=[3, 6], d6=[2], d8=[7])
     expect(attack(maren)).to_have_accessible_name("Maren, Blade: at Golem, 14, hit with fear, 8 physical.")
     for phone in (maren, fitch):
-        expect(phone.locator("#status")).to_contain_text("Hope ◆◇◇◇◇◇")
-        expect(phone.locator("#status")).to_contain_text("Fear 3")
+        expect(phone.locator("#header")).to_contain_text("Hope ◆◇◇◇◇◇")
+        expect(phone.locator("#header")).to_contain_text("Fear 3")
     expect(figure(gm, "Golem")).to_contain_text("4 / 6")
 
     figure(gm, "Golem").get_by_role("button", name="Spotlight").click()
@@ -83,11 +83,11 @@ def test_a_daggerheart_scene_moves_hope_fear_and_the_spotlight(screens, owner, d
     choose(attack_form(gm), "Maren")
     dice.next(d20=[15], d6=[4, 4])
     _, card = attack(gm, maren)
-    expect(maren.locator("#status")).to_contain_text("4 / 6")
-    expect(maren.locator("#status")).to_contain_text("Fear 3")
+    expect(maren.locator("#header")).to_contain_text("4 / 6")
+    expect(maren.locator("#header")).to_contain_text("Fear 3")
     card.get_by_role("button", name="Armor Slot").click()
-    expect(maren.locator("#status")).to_contain_text("5 / 6")
-    expect(maren.locator("#status")).to_contain_text("Armor ◆◇")
+    expect(maren.locator("#header")).to_contain_text("5 / 6")
+    expect(maren.locator("#header")).to_contain_text("Armor ◆◇")
     next_turn(gm, "Fitch")
 
 

@@ -12,7 +12,13 @@ def facts_of(campaign):
     return {
         "name": campaign.name,
         "characters": [
-            [each.name, each.role, each.sheet.defense, scene.creature(each.key)["hp"], [arm.name for arm in each.arms]]
+            [
+                each.name,
+                each.role,
+                each.sheet.defense,
+                scene.creature(each.key)["hp"],
+                [weapon.name for weapon in each.weapons],
+            ]
             for each in scene.members.values()
         ],
         "fights": [[fight.name, [str(foe) for foe in fight.foes.all()]] for fight in campaign.fights.all()],

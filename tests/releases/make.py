@@ -68,11 +68,11 @@ def make(folder):
     from characters.demo import add_demo
     from characters.library.stock import stock
     from characters.models import Campaign
-    from combat.log.archive import pack
-    from combat.play.verify import differences
-    from combat.rules import dice
-    from config.backups import back_up
-    from config.database import migrate
+    from combat.archive.export import pack
+    from combat.archive.verify import differences
+    from combat.rules.dice import throwing as dice
+    from config.hosting.backups import back_up
+    from config.hosting.database import migrate
 
     from .facts import PASSWORD, facts_of
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from combat.play.moving_in import import_campaign
-from combat.play.verify import differences
+from combat.archive.importing import import_campaign
+from combat.archive.verify import differences
 from tests.server.hosts import Host
 
 from .facts import facts_of

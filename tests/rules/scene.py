@@ -5,7 +5,7 @@ from dataclasses import replace
 from combat.rules import resolve_attack
 from combat.rules.attack import Attack, Attempt, Blow
 from combat.rules.creature import Status
-from combat.rules.dice import Dice, Listed
+from combat.rules.dice.throwing import Dice, Listed
 from combat.rules.registry import find_ruleset
 from combat.rules.resolve import blow_of, roll_check, roll_damage, roll_to_hit
 from combat.rules.terms import Throw

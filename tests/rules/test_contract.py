@@ -12,8 +12,8 @@ import pytest
 
 from combat.rules import fields
 from combat.rules.attack import Attempt
-from combat.rules.dice import Dice, DiceNeeded
-from combat.rules.distribution import BUDGET, Budget, NoOdds, distribution, every_way
+from combat.rules.dice.distribution import BUDGET, Budget, NoOdds, distribution, every_way
+from combat.rules.dice.throwing import Dice, DiceNeeded
 from combat.rules.documents import read_attack
 from combat.rules.errors import Refused, RulesError
 from combat.rules.odds import chances, odds

@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from combat.rules import RulesError, roll_dice
-from combat.rules.dice import Dice, DiceNeeded, Die, Hand, Listed, at_random
+from combat.rules.dice.notation import parse
+from combat.rules.dice.throwing import Dice, DiceNeeded, Die, Hand, Listed, at_random
 from combat.rules.expression import MAX_EXPLOSIONS, Pool, maximised, repeated
-from combat.rules.notation import parse
 
 
 def roll(text, dice):

@@ -7,10 +7,10 @@ import icepool
 import pytest
 
 from combat.rules import expression
-from combat.rules.dice import Hand
-from combat.rules.distribution import EXPLOSION_DEPTH, Budget, NoOdds, distribution, every_way
+from combat.rules.dice.distribution import EXPLOSION_DEPTH, Budget, NoOdds, distribution, every_way
+from combat.rules.dice.notation import parse
+from combat.rules.dice.throwing import Hand
 from combat.rules.expression import Keep, Pool
-from combat.rules.notation import parse
 
 
 def shares(weights):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from combat.rules import RulesError, roll_dice
-from combat.rules.notation import parse
+from combat.rules.dice.notation import parse
 
 SPELLINGS = {
     "1d20+5": ["1D20 + 5", "1 d 20+5", "1к20+5", "1Д20+5", "1w20+5", "1d20--5", "+1d20+5", "(1d20)+(5)", "[[1d20+5]]"],

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from combat.rules import RulesError, roll_dice
-from combat.rules.dice import Dice, Hand
+from combat.rules.dice.notation import parse
+from combat.rules.dice.throwing import Dice, Hand
 from combat.rules.expression import MAX_THROWN, bounds
-from combat.rules.notation import parse
 
 MODIFIERS = ["kh", "kl2", "k3", "d1", "ph1", "ro", "ro<=2", "rr1", "rr>3", "!", "!!", "!1", "xo", "ra", "mi2", "max3"]
 PIECES = [

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from combat.rules import attack_odds, resolve_attack
-from combat.rules.distribution import NoOdds
+from combat.rules.dice.distribution import NoOdds
 from combat.rules.documents import read_attack
 from combat.rules.odds import chances, odds
 from combat.rules.registry import rulesets

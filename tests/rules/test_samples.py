@@ -3,7 +3,7 @@
 import pytest
 
 from combat.rules.attack import Attack, Attempt
-from combat.rules.dice import Dice
+from combat.rules.dice.throwing import Dice
 from combat.rules.odds import odds
 from combat.rules.registry import find_ruleset
 from combat.rules.resolve import resolve, roll_check

@@ -14,7 +14,7 @@ def seed():
     from django.test import Client
 
     from characters.models import Seat
-    from config.database import migrate, settle
+    from config.hosting.database import migrate, settle
     from tests.building import make_campaign, make_character
 
     migrate()

@@ -7,7 +7,7 @@ from http.client import HTTPException
 
 import msgspec
 
-from combat.log.entries import Written
+from combat.log.entries import LogEntry
 
 from .clients import Table, at_once, new_token
 from .conftest import sqlite_only
@@ -20,7 +20,7 @@ MOST_ROLLS = 290
 
 
 def damage_in(log):
-    results = (result for entry in msgspec.convert(log, list[Written]) for result in entry.body.report.results)
+    results = (result for entry in msgspec.convert(log, list[LogEntry]) for result in entry.body.report.results)
     return sum(result.damage.dealt for result in results if result.damage)
 
 
@@ -59,7 +59,7 @@ def test_twenty_kills_under_load_lose_no_roll_and_repeat_none(host, server, tabl
             each.result()
 
     log = table.log
-    logged = [(entry["body"]["author"], entry["body"]["deed"]["options"]["bonus"]) for entry in log]
+    logged = [(entry["body"]["author"], entry["body"]["declared"]["options"]["bonus"]) for entry in log]
     assert sorted(logged) == sorted(acknowledged)
     assert [entry["seq"] for entry in log] == list(range(1, len(log) + 1))
     assert table.foe_hp == FULL - damage_in(log)
@@ -117,7 +117,7 @@ def test_two_servers_on_one_database_share_one_log(host, server, table, follow):
     assert other.foe_hp == FULL - damage_in(table.log)
 
     # With nothing written on its own server to wake it.
-    other.player.note("From next door.")
+    other.player.note("From next kind.")
     for stream in streams:
         assert stream.first(22) == table.cards
         assert stream.openings == 1

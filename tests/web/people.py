@@ -8,9 +8,9 @@ from django.test import Client
 
 from characters.access import gm_of, player_in, screen_of
 from characters.models import Seat
+from combat.display.cards import page_of_cards
+from combat.display.roster import header_of, roster_of
 from combat.forms.base import new_token
-from combat.log.board import roster_of, status_of
-from combat.log.cards import page_of_cards
 from combat.log.scene import scene_of
 from combat.log.sight import Sight
 
@@ -64,9 +64,9 @@ class Person:
     def attack(self, target, weapon=None, actor=None, **options):
         """`target` is a character or a list of them; `weapon` is a name; the GM gives an `actor`."""
         member = self.sight.scene.members[actor.key if actor else self.viewer.character]
-        arm = next(arm for arm in member.arms if weapon in (None, arm.name))
+        weapon = next(each for each in member.weapons if weapon in (None, each.name))
         targets = [each.key for each in (target if isinstance(target, list) else [target])]
-        return self.post("attack/", actor=member.key, weapon=arm.key, target=targets, **options)
+        return self.post("attack/", actor=member.key, weapon=weapon.key, target=targets, **options)
 
     def offer(self, label, card=-1):
         """The address behind a button on one of this person's cards."""
@@ -109,7 +109,7 @@ class Person:
 
     @property
     def status(self):
-        return status_of(self.sight, tuple(self.roster.values()))
+        return header_of(self.sight, tuple(self.roster.values()))
 
     @property
     def sight(self):

@@ -157,8 +157,8 @@ def test_an_untouched_form_rolls_each_sample_weapon_with_no_option_set(demo, rul
     sight = people.gm(demo(ruleset)).sight
     rules = sight.scene.rules
     for member in sight.members:
-        for arm in member.arms:
-            form = AttackDraft(sight, QueryDict(f"actor={member.key}&weapon={arm.key}"))
+        for weapon in member.weapons:
+            form = AttackDraft(sight, QueryDict(f"actor={member.key}&weapon={weapon.key}"))
             assert plan_attack(rules, form.attack) == plan_attack(rules, replace(form.attack, options=rules.options()))
             assert form.folded_in_use == 0
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from combat.log.entries import AttackDeed
+from combat.archive.verify import differences
+from combat.log.entries import DeclaredAttack
 from combat.log.writer import write
 from combat.play import rolls
-from combat.play.verify import differences
 from combat.rules.errors import Refused
 
 from ..building import conditions, edit, make_campaign, make_character, statuses, track
@@ -382,6 +382,6 @@ def test_a_player_cannot_correct_a_roll_that_they_may_not_see(t):
 
 def test_play_itself_refuses_a_player_a_hidden_target_whatever_a_form_lets_through(t):
     t.gm.do(f"show/?character={t.ogre.key}&how=hide")
-    deed = AttackDeed(actor=t.ana.key, weapon="Sword", stats=SWORD, targets=(t.ogre.key,))
+    declared = DeclaredAttack(actor=t.ana.key, weapon="Sword", stats=SWORD, targets=(t.ogre.key,))
     with pytest.raises(Refused, match="no longer at the table"):
-        write(t.campaign.pk, "token", lambda pen: rolls.roll(pen, t.anas.viewer, deed, rolls.Manner()))
+        write(t.campaign.pk, "token", lambda log: rolls.roll(log, t.anas.viewer, declared, rolls.RollSettings()))

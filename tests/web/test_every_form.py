@@ -2,7 +2,7 @@
 
 import pytest
 
-from combat.play.verify import differences
+from combat.archive.verify import differences
 from combat.rules.registry import rulesets
 from combat.views.urls import FORMS
 
@@ -29,7 +29,7 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
     send(master, "ask/")
     send(phone, "check/", check=check)
     send(phone, "dice/", dice="2d6+3")
-    send(phone, "note/", text="A draught from the north door.")
+    send(phone, "note/", text="A draught from the north kind.")
     send(master, f"adjust/?character={hero.key}", amount="1")
     send(master, f"tracks/?character={foe.key}", **{"track-hp": 2})
     send(phone, "step/?track=hp&by=-1")

@@ -5,10 +5,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from characters.demo import add_demo
-from characters.first_gm import setup_code
-from characters.joining import MAX_PARTY
 from characters.links import shareable
 from characters.models import Campaign, Seat, new_code
+from characters.views.first_gm import setup_code
+from characters.views.joining import MAX_PARTY
 from tests.building import edit, make_campaign, make_character
 
 from .people import Filled, gm, player

@@ -7,10 +7,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from combat.archive.verify import differences
 from combat.forms.base import new_token
 from combat.log import reading, writer
 from combat.models import Checkpoint, Entry
-from combat.play.verify import differences
 
 from ..building import edit, track
 from .party import Party

@@ -8,11 +8,12 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from combat.log import archive, reading, writer
+from combat.archive import export as archive
+from combat.archive.importing import import_campaign
+from combat.archive.verify import differences
+from combat.log import reading, writer
 from combat.log.scene import scene_of
-from combat.play.moving_in import import_campaign
-from combat.play.verify import differences
-from combat.rules import dice as rules_dice
+from combat.rules.dice import throwing as rules_dice
 from combat.rules.tracks import fold
 
 from .party import Party

@@ -2,7 +2,7 @@
 
 import pytest
 
-from combat.play.verify import differences
+from combat.archive.verify import differences
 
 from ..building import edit, track
 from .party import FIREBALL, Party

@@ -11,13 +11,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from characters.models import Campaign, Fight, FightFoe
-from combat.log import cards, writer
-from combat.log.cards import session_cards
-from combat.log.recap import recap_of
+from combat.archive.importing import import_campaign
+from combat.archive.verify import differences
+from combat.display import cards
+from combat.display.cards import session_cards
+from combat.display.recap import recap_of
+from combat.log import writer
 from combat.log.scene import scene_of
-from combat.models import Checkpoint, Entry, Table
-from combat.play.moving_in import import_campaign
-from combat.play.verify import differences
+from combat.models import Checkpoint, Entry, LogPosition
 from combat.rules.errors import RulesError
 
 from ..building import edit, track
@@ -242,7 +243,7 @@ def rewrite(seq, old, new):
         (lambda: rewrite(5, '"value":["round:1"', '"value":[["round:1"]'), "the log cannot be folded"),
         (lambda: Entry.objects.filter(seq=6).delete(), "entries 6 to 6 are missing"),
         (lambda: Checkpoint.objects.filter(seq=4).update(state={}), "the checkpoint at entry 4 differs"),
-        (lambda: Table.objects.update(state={}), "the cached state differs"),
+        (lambda: LogPosition.objects.update(state={}), "the cached state differs"),
     ],
 )
 def test_verify_finds_what_has_been_tampered_with(played, tamper, finding):

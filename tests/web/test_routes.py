@@ -132,9 +132,9 @@ def leaks(response, secrets):
     return [each for each in secrets if each in f"{response.headers}{response.cookies}{response.getvalue().decode()}"]
 
 
-def try_table(client, game, route, door, address):
+def try_table(client, game, route, kind, address):
     """By GET and by POST, aimed at the hero and at the hero's card."""
-    url = reverse(route, args=[door, address, *[game.weapon.key] * (route == "edit-weapon")])
+    url = reverse(route, args=[kind, address, *[game.weapon.key] * (route == "edit-weapon")])
     hero, card = game.character.key, game.hero.offer("Undo", card=0).partition("?")[2]
     url += f"?once&character={hero}&actor={hero}&track=hp&by=-1&{card}"
     data = {"actor": hero, "weapon": game.weapon.key, "target": game.foe.key, "do": f"remove {hero}", "delete": "1"}
@@ -145,14 +145,14 @@ def try_table(client, game, route, door, address):
 @pytest.mark.parametrize("who", [*STRANGERS, "another player", "TV"])
 def test_a_table_turns_away_whoever_comes_to_the_wrong_door(game, browser, who):
     before, key = stored(), game.campaign.key
-    doors = [("gm", key), ("tv", key), *[("play", key)] * (who != "another player")]
+    kinds = [("gm", key), ("tv", key), *[("play", key)] * (who != "another player")]
     if who == "TV":
-        doors += [("gm", game.campaign.tv_code), ("play", game.campaign.tv_code)]
-    for route, (door, address) in product(sorted(AT_THE_TABLE), doors):
-        for response in try_table(browser, game, route, door, address):
+        kinds += [("gm", game.campaign.tv_code), ("play", game.campaign.tv_code)]
+    for route, (kind, address) in product(sorted(AT_THE_TABLE), kinds):
+        for response in try_table(browser, game, route, kind, address):
             sent_off = response.get("Location", "").startswith(("/admin/login/", "/?unseated"))
-            assert sent_off or response.status_code in (404, 405), (route, door)
-            assert leaks(response, set(game.secrets) - {address}) == [], (route, door)
+            assert sent_off or response.status_code in (404, 405), (route, kind)
+            assert leaks(response, set(game.secrets) - {address}) == [], (route, kind)
     assert stored() == before
 
 

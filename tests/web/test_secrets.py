@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from combat.play.verify import differences
+from combat.archive.verify import differences
 from combat.rules.registry import rulesets
 
 from ..building import edit, track

@@ -11,9 +11,9 @@ from characters.models import Fight
 from combat.forms.base import new_token
 from combat.live.gateway import MAX_UPLOAD
 from combat.views.urls import FORMS
-from config import environment
-from config.connection import database_settings
-from config.environment import SetupError
+from config.hosting import environment
+from config.hosting.connection import database_settings
+from config.hosting.environment import SetupError
 from tests.building import edit, make_campaign, make_character
 
 from .people import gm, player, screen

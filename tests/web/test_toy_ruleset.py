@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from characters.models import Campaign, Character
-from combat.play.verify import differences
+from combat.archive.verify import differences
 from combat.rules import registry
 from combat.views.urls import FORMS
 

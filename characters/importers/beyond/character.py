@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from combat.rules.d20 import bonus_by_level, modifier
+from combat.rules.shared.d20 import bonus_by_level, modifier
 
 from ..drafts import Unreadable
 from ..fifth import ABILITIES

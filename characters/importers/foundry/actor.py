@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from combat.rules.d20 import bonus_by_level, modifier
+from combat.rules.shared.d20 import bonus_by_level, modifier
 
 from .. import fifth, values
 from ..drafts import Unreadable, skipping

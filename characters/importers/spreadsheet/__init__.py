@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from statistics import median
 
-from combat.rules.d20 import modifier
 from combat.rules.fields import Choice, Flags, Number, OptionalNumber, Words, quoted
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared.d20 import modifier
 
 from .. import daggerheart, fifth, values
 from ..drafts import Draft, Reading, Unreadable, skipping

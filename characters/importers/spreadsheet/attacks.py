@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from combat.rules.d20 import bonus_by_level
 from combat.rules.expression import has_dice
 from combat.rules.fields import Choice, Field, Flags, Number, OptionalNumber, Toggle, quoted
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared.d20 import bonus_by_level
 
 from .. import daggerheart, fifth, prose, values
 from ..drafts import AttackDraft, Draft, Unreadable

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from combat.rules.d20 import modifier
 from combat.rules.fields import quoted
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared.d20 import modifier
 
 from .. import fifth, values
 from ..drafts import MAX_ROWS, Reading, Unreadable, too_many_rows

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from ...log.archive import pack
+from ...archive.export import pack
 from ..naming import one_campaign
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from ...play.moving_in import import_campaign
+from ...archive.importing import import_campaign
 from ...rules.errors import RulesError
 
 

@@ -4,7 +4,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from characters.models import Campaign
 
-from ...play.verify import differences
+from ...archive.verify import differences
 from ..naming import campaigns_named
 
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import attack as core
-from .. import d20, death_saves, fifth
 from ..attack import bonuses, printed
 from ..creature import Condition, Creature, Ruling, ruling
 from ..damage import each_pool, with_extras
-from ..death_saves import STABLE
 from ..errors import Refused
 from ..expression import Pool
 from ..fields import Choice, Flags, Number, Record, Toggle, titled
-from ..fifth import feat, in_two_hands, labels, misused, ranged, shot, swung
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Ruleset, Turns, hit_points, lose_hit_points
+from ..shared import d20, death_saves, fifth
+from ..shared.death_saves import STABLE
+from ..shared.fifth import feat, in_two_hands, labels, misused, ranged, shot, swung
 from ..terms import Outcome, Plan, Term, Throw, terms_of
 from ..tracks import Track
 

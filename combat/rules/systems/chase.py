@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import attack as core
-from .. import d20
 from ..attack import bonuses, edges, printed
 from ..creature import Condition, Creature, Ruling, ruling
 from ..damage import first_pool, with_extras
@@ -15,6 +14,7 @@ from ..errors import Refused
 from ..expression import Keep, Node, Pool, repeated
 from ..fields import Chip, Choice, Flags, Number, Record, Toggle, titled
 from ..ruleset import TEMPORARY_HP, Check, Rest, Ruleset, hit_points
+from ..shared import d20
 from ..terms import Judge, Outcome, Plan, Term, Throw
 from ..tracks import Track
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import attack as core
-from .. import d20
 from ..attack import bonuses, edges, printed
 from ..creature import Condition, Creature, Ruling, ruling
 from ..damage import each_pool, with_extras
@@ -15,6 +14,7 @@ from ..errors import Refused
 from ..expression import Keep, Pool, maximised
 from ..fields import Chip, Choice, Flags, Number, OptionalNumber, Record, Toggle, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Reaction, Ruleset, hit_points, lose_hit_points
+from ..shared import d20
 from ..terms import Judge, Outcome, Plan, Term, Throw
 from ..tracks import Track
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import attack as core
-from .. import d20, death_saves, fifth
 from ..attack import bonuses, printed
 from ..creature import Condition, Creature, Ruling, ruling
 from ..damage import with_extras
-from ..death_saves import DEAD, STABLE
 from ..errors import Refused
 from ..fields import Chip, Choice, Flags, Number, OptionalNumber, Record, titled
-from ..fifth import labels, misused, ranged
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, hit_points, lose_hit_points
+from ..shared import d20, death_saves, fifth
+from ..shared.death_saves import DEAD, STABLE
+from ..shared.fifth import labels, misused, ranged
 from ..terms import Outcome, Plan, Term, Throw
 from ..tracks import Track, put
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from ...backups import back_up
+from ...hosting.backups import back_up
 
 
 class Command(BaseCommand):

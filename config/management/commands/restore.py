@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from ...backups import restore, sqlite_file
-from ...environment import locked
+from ...hosting.backups import restore, sqlite_file
+from ...hosting.environment import locked
 
 
 class Command(BaseCommand):

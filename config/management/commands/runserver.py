@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from ...environment import SetupError
+from ...hosting.environment import SetupError
 from . import serve
 
 

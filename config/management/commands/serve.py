@@ -7,9 +7,9 @@ from django.core.management import BaseCommand, CommandParser
 
 from characters.demo import add_demo
 
-from ... import database, server
-from ...environment import SetupError, extra_hosts
-from ...welcome import welcome
+from ...hosting import database, server
+from ...hosting.environment import SetupError, extra_hosts
+from ...hosting.welcome import welcome
 
 EVERYWHERE = ("0.0.0.0", "::")
 MAX_WORKERS = 64

@@ -28,15 +28,15 @@ from msgspec.structs import replace
 from characters import access
 from characters.models import Campaign, Character, Seat, Weapon, new_key
 from combat.log import reading
-from combat.log.entries import AdjustDeed, AttackDeed
+from combat.log.entries import DeclaredAdjustment, DeclaredAttack
 from combat.log.scene import scene_of
 from combat.log.writer import CHECKPOINT_EVERY, row_of, write
-from combat.models import Checkpoint, Entry, Table
-from combat.play.rolls import Manner, roll
+from combat.models import Checkpoint, Entry, LogPosition
+from combat.play.rolls import RollSettings, roll
 from combat.rules.registry import find_ruleset
 from combat.rules.samples import samples
 from combat.rules.tracks import fold
-from config.database import migrate
+from config.hosting.database import migrate
 
 RULESET = "5e"
 PLAYERS = 4
@@ -57,7 +57,9 @@ def add_table(number: int) -> Campaign:
     for sample, name, group in cast:
         sheet = {key: value for key, value in sample.sheet.items() if key != "supplies"} | {"max_hp": HIT_POINTS}
         characters.append(Character(campaign=campaign, name=name, role=sample.role, group=group, sheet=sheet))
-        weapons += [Weapon(character=characters[-1], name=arm, stats=stats) for arm, stats in sample.weapons.items()]
+        weapons += [
+            Weapon(character=characters[-1], name=weapon, stats=stats) for weapon, stats in sample.weapons.items()
+        ]
     Character.objects.bulk_create(characters)
     Weapon.objects.bulk_create(weapons)
     Seat.objects.bulk_create(Seat(character=each) for each in characters if each.role == "pc")
@@ -85,18 +87,22 @@ def play(campaign: Campaign) -> None:
     moves = []
     for number, seat in zip(range(REAL_ATTACKS), itertools.cycle(seats)):
         actor, target = seat.character.key, foes[number % len(foes)]
-        arm = scene.members[actor].arms[0]
-        deed = AttackDeed(actor=actor, weapon=arm.name, stats=arm.weapon.as_json(), targets=(target,))
-        moves.append((access.player_in(seat, campaign.key), deed))
-    moves.append((access.gm_of(campaign), AdjustDeed(how="heal", notation="999", targets=foes)))
-    for viewer, deed in moves:
-        write(campaign.pk, new_key(), lambda pen, viewer=viewer, deed=deed: roll(pen, viewer, deed, Manner()))
+        weapon = scene.members[actor].weapons[0]
+        declared = DeclaredAttack(actor=actor, weapon=weapon.name, stats=weapon.stats.as_json(), targets=(target,))
+        moves.append((access.player_in(seat, campaign.key), declared))
+    moves.append((access.gm_of(campaign), DeclaredAdjustment(how="heal", notation="999", targets=foes)))
+    for viewer, declared in moves:
+        write(
+            campaign.pk,
+            new_key(),
+            lambda log, viewer=viewer, declared=declared: roll(log, viewer, declared, RollSettings()),
+        )
 
 
 @transaction.atomic
 def lengthen(campaign: Campaign, length: int) -> None:
     """With copies of the real entries, all in one game session, and the checkpoints that the writer would leave."""
-    table = Table.objects.get(pk=campaign.pk)
+    table = LogPosition.objects.get(pk=campaign.pk)
     real = list(reading.everything(campaign.pk, REAL_ATTACKS + 1))
     for first in range(table.seq + 1, length + 1, BATCH):
         rows, points = [], []

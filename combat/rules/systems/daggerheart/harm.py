@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ...creature import Creature, Ruling, ruling
 from ...damage import first_pool, typed_terms, types_of, with_extras
+from ...dice.notation import parse
 from ...expression import Keep, Sum, maximised, with_pools
-from ...notation import parse
 from ...terms import Outcome, Term
 from .sheets import Attack, Blow, Sheet
 

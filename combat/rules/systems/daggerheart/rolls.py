@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from ... import d20
 from ...attack import bonuses, edge_term, edges, printed
 from ...creature import Ruling, ruling
 from ...errors import Refused
 from ...expression import Keep, Pool
 from ...ruleset import Check, SomeCreature
+from ...shared import d20
 from ...terms import Judge, Outcome, Plan, Term, Throw, Verdict
 from ...tracks import put
 from .sheets import BLAZING, DEAD, DUALITY, FATES, HIDDEN, TRAITS, UNCONSCIOUS, Attack, Attempt, rolls_dice

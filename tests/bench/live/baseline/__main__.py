@@ -6,8 +6,8 @@ import sys
 import uvicorn
 from django.core.asgi import get_asgi_application
 
-from config import server
-from config.database import migrate
+from config.hosting import server
+from config.hosting.database import migrate
 
 from ..client import HOST
 

@@ -1,0 +1,43 @@
+"""The one-time link that creates the first GM, so that no install ever has a default password."""
+
+from django.contrib.auth import login
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.views.decorators.cache import never_cache
+
+from ..limits import trying
+
+
+def setup_code() -> str:
+    """Empty once there is a GM. It comes from the secret key, so every process knows it and none stores it."""
+    if User.objects.exists():
+        return ""
+    return salted_hmac("tohit.setup", "first GM", algorithm="sha256").hexdigest()[:32]
+
+
+@never_cache
+def setup(request: HttpRequest, code: str) -> HttpResponse:
+    with trying(request, code):
+        if not constant_time_compare(code, setup_code()):
+            raise Http404
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    for field in form.fields.values():
+        field.help_text = ""
+    form.fields["password1"].help_text = "At least 8 characters."
+    if not form.is_valid():
+        return render(request, "characters/setup.html", {"form": form})
+    user = form.save(commit=False)
+    user.is_staff = user.is_superuser = True
+    with transaction.atomic():
+        # Two posts at once must queue, and there is no user's row to lock yet.
+        ContentType.objects.select_for_update().filter(app_label="auth", model="user").first()
+        if not setup_code():
+            raise Http404
+        user.save()
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
+    return redirect("admin:index")

@@ -1,0 +1,135 @@
+"""One result of a roll, as one viewer is shown it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from ..log.entries import Body
+from ..log.sight import Sight
+from ..rules.creature import Note
+from ..rules.damage import Damage
+from ..rules.dice.throwing import Face
+from ..rules.resolve import Result
+from ..rules.terms import Rolled
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A term, in words."""
+
+    text: str
+    faces: tuple[Face, ...] = ()
+    note: str = ""
+    counted: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    target: str = ""
+    verdict: str = ""
+    word: str = ""
+    saving: str = ""
+    natural: tuple[Line, ...] = ()
+    total: int | None = None
+    against: str = ""
+    terms: tuple[Line, ...] = ()
+    damage: int | None = None
+    damage_type: str = ""
+    damage_faces: tuple[Face, ...] = ()
+    damage_terms: tuple[Line, ...] = ()
+    resisted: tuple[Line, ...] = ()
+    notes: tuple[str, ...] = ()
+    target_key: str = ""
+    halved: bool = False
+
+    @property
+    def look(self) -> str:
+        """A failed save is coloured as the hit that it is."""
+        return ("hit" if self.verdict == "failure" else "miss") if self.saving else self.verdict
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def notes_for(sight: Sight, body: Body, notes: Iterable[Note]) -> tuple[str, ...]:
+    return tuple(
+        f"{sight.name_on(body, note.about)} {note.text}" if note.about else note.text
+        for note in notes
+        if not sight.hides(body, note.about) and (not note.numbers or sight.knows_numbers(note.about))
+    )
+
+
+def row_for(sight: Sight, body: Body, result: Result) -> Row:
+    outcome, target, actor = result.outcome, result.target, body.report.actor
+    word = outcome.word
+    if result.saving:
+        word = "Saved" if outcome.lands else "Failed"
+    row = Row(
+        target=sight.name_on(body, target) if target else "",
+        verdict=outcome.verdict or outcome.tone,
+        word=word,
+        saving=result.saving,
+        notes=notes_for(sight, body, result.notes),
+        target_key="" if sight.hides(body, target) else target,
+    )
+    sees_dice = sight.sees_dice_of(target if result.saving else actor)
+    if result.roll and sees_dice:
+        natural = tuple(Line(term.label, term.faces, term.note) for term in result.roll.natural)
+        terms = tuple(_line(term) for term in result.roll.terms if sight.viewer.is_gm or not term.secret)
+        terms += tuple(Line(term.note) for term in result.roll.natural if term.note)
+        row = replace(row, natural=natural, total=result.roll.total, terms=terms + _defenses(sight, result))
+        row = replace(row, against=_against(sight, body, result))
+    if outcome.reason and sees_dice:
+        row = replace(row, terms=(*row.terms, Line(outcome.reason)))
+    if not result.damage:
+        return row
+    row = _with_damage(sight, row, result.damage, target, sight.sees_dice_of(actor))
+    return replace(row, halved=bool(result.saving) and outcome.lands)
+
+
+def _line(term: Rolled) -> Line:
+    value = "" if term.value is None else signed(term.value)
+    text = " ".join(filter(None, (term.label, term.dice.lstrip("-"), value)))
+    return Line(text, term.faces, term.note, term.counted)
+
+
+def _against(sight: Sight, body: Body, result: Result) -> str:
+    if result.defense is None:
+        return ""
+    if not result.target:
+        return f"against {result.defense}" if sight.viewer.is_gm else ""
+    if result.saving:
+        return f"against {result.defense}" if sight.knows_sheet(body.report.actor) else ""
+    word = sight.scene.rules.defense_words[body.cast[result.target].role]
+    known = sight.knows_defense(result.target) and not sight.hides(body, result.target)
+    return f"against {word} {result.defense}" if known else ""
+
+
+def _defenses(sight: Sight, result: Result) -> tuple[Line, ...]:
+    known = sight.knows_defense(result.target)
+    return tuple(Line(f"target: {_line(term).text if known else term.label}") for term in result.defense_terms)
+
+
+def _with_damage(sight: Sight, row: Row, damage: Damage, target: str, sees_dice: bool) -> Row:
+    """Those who may not know a foe's resistances see the damage as it was rolled."""
+    exact = sight.knows_numbers(target)
+    lines: list[Line] = []
+    for term in damage.terms if sees_dice else ():
+        value = "" if term.value is None else signed(term.value)
+        label = "" if term.label == "Damage" else term.label
+        kind = term.type if len(damage.portions) > 1 else ""
+        text = " ".join(filter(None, (label, term.dice or value, kind)))
+        line = Line(text, note=term.note, counted=term.counted)
+        if lines and not (label or term.dice or kind) and replace(lines[-1], text=text) == line:
+            line = replace(line, text=lines.pop().text + text)  # 2d8+4, as the weapon has it.
+        lines.append(line)
+    changed = [each for each in damage.portions if each.note and exact]
+    return replace(
+        row,
+        damage=damage.dealt if exact else damage.rolled,
+        damage_type=" + ".join(each.type for each in damage.portions if each.type) or "damage",
+        damage_faces=tuple(face for term in damage.terms for face in term.faces) if sees_dice else (),
+        # One plain number has nothing to explain.
+        damage_terms=() if lines == [Line(signed(damage.rolled))] else tuple(lines),
+        resisted=tuple(Line(f"{each.rolled} {each.type} becomes {each.dealt}", note=each.note) for each in changed),
+    )

@@ -1,0 +1,48 @@
+"""A weapon or a check in a few characters, for its button."""
+
+from functools import lru_cache
+
+from ..rules.attack import Attack, Weapon
+from ..rules.creature import Role, Sheet
+from ..rules.errors import RulesError
+from ..rules.expression import Part, Sum, has_dice
+from ..rules.fields import Record
+from ..rules.resolve import plan_attack
+from ..rules.ruleset import Check, Ruleset, SomeAttempt
+from ..rules.terms import Outcome, Plan, Term, summed
+from .rows import signed
+
+
+@lru_cache(maxsize=4096)
+def weapon_summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: Weapon) -> str:
+    """As it would be rolled with no options: "+5 · 1d6+4"."""
+    actor, target = (rules.creature("", "", role, each, {}) for each in (sheet, rules.sheet()))
+    attack = Attack(
+        actor=actor, target=target, weapon=weapon, options=rules.options(), house=house, table=rules.table(0, {})
+    )
+    try:
+        bonus = _bonus(plan_attack(rules, attack))
+        damage, shots = _tidied(list(rules.damage(attack, Outcome("hit")))), rules.volley(attack)
+        if weapon.allows_save:
+            bonus = f"DC {weapon.save_dc or rules.save_dc(attack)}"
+    except RulesError:
+        return ""
+    if weapon.resolution == "automatic":
+        bonus = "hits"
+    return f"{bonus} · {f'{shots}× ' if shots > 1 else ''}{damage}"
+
+
+def check_summary(check: Check, attempt: SomeAttempt) -> str:
+    return _bonus(check.plan(attempt)) if check.plan else ""
+
+
+def _bonus(plan: Plan) -> str:
+    text = _tidied(list(plan.terms))
+    return text if text.startswith("−") else f"+{text}"
+
+
+def _tidied(terms: list[Term]) -> str:
+    parts = summed(terms).parts
+    flat = sum(part.sign * part.node for part in parts if isinstance(part.node, int))
+    dice = str(Sum(tuple(Part(part.node, part.sign) for part in parts if has_dice(part.node))))
+    return (dice + (signed(flat) if flat else "") if dice else str(flat)).replace("-", "−")

@@ -1,0 +1,1 @@
+"""Dice: reading notation, throwing, and exact distributions."""

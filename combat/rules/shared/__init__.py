@@ -1,0 +1,1 @@
+"""What several games agree on. Each ruleset takes only what its own rules say too."""

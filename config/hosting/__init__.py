@@ -1,0 +1,1 @@
+"""Running a server: its addresses, its database, and backups."""

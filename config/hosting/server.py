@@ -1,0 +1,156 @@
+"""Listens on a port and runs the gateway under uvicorn, in one process or several."""
+
+import asyncio
+import errno
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from multiprocessing.connection import wait
+from typing import NoReturn
+
+import uvicorn
+from django.conf import settings
+from django.urls import get_resolver
+
+from .environment import SetupError
+
+BACKLOG = 4096
+OPEN_FILES = 65_536
+GRACE_SECONDS = 0.25
+"""For requests under way at Ctrl-C. One that is cut off is either wholly written or not at all, and is sent again."""
+RESPAWN_SECONDS = 1
+# Connections inherit these from the listener. Not every system has them all.
+TCP_OPTIONS = {
+    # Without it, a card that follows its headers can wait 40 ms for an acknowledgement.
+    "TCP_NODELAY": 1,
+    # The kernel would otherwise hold megabytes for each viewer who does not read.
+    "TCP_NOTSENT_LOWAT": 64 * 1024,
+    # Let go of a phone that has left the building, or has read nothing for two minutes.
+    "TCP_USER_TIMEOUT": 120_000,
+    "TCP_KEEPIDLE": 60,
+}
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65_535:
+        raise SetupError(f"port {port} does not exist; choose one from 1 to 65535.")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except (TypeError, UnicodeError):
+        raise SetupError(f"cannot listen on {host}, which is neither an address nor a name.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SetupError(f"port {port} is already in use; choose another with --port.") from None
+        raise SetupError(f"cannot listen on {host}, port {port} ({error.strerror}).") from None
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in TCP_OPTIONS.items():
+        with suppress(AttributeError, OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    return listener
+
+
+class Server(uvicorn.Server):
+    async def on_tick(self, counter: int) -> bool:
+        parent = multiprocessing.parent_process()
+        return await super().on_tick(counter) or (parent is not None and not parent.is_alive())
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn waits for replies to finish, and a stream never would.
+        from ..asgi import application
+
+        application.close()
+        asyncio.get_running_loop().call_later(GRACE_SECONDS, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        # uvicorn would report each request that it now has to cancel, with a traceback.
+        logging.getLogger("uvicorn.error").disabled = True
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
+def run(listener: socket.socket) -> None:
+    from ..asgi import application
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _raise_open_file_limit()
+    _calm_the_collector()
+    config = uvicorn.Config(
+        application,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        backlog=BACKLOG,
+        timeout_keep_alive=30,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        timeout_graceful_shutdown=GRACE_SECONDS,  # type: ignore[arg-type]
+    )
+    with suppress(KeyboardInterrupt):
+        Server(config).run([listener])
+
+
+def leave() -> NoReturn:
+    """Python's own exit would wait for every thread, and one may be deep in an export or waiting for the database."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
+
+
+def _work(listener: socket.socket) -> None:
+    with suppress(KeyboardInterrupt):
+        run(listener)
+    leave()
+
+
+def run_workers(listener: socket.socket, count: int) -> None:
+    """Each takes connections from the one socket. One that dies is replaced."""
+    context = multiprocessing.get_context("spawn")
+    workers: list[multiprocessing.process.BaseProcess] = []
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        while True:
+            workers = [worker for worker in workers if worker.is_alive()]
+            for _ in range(count - len(workers)):
+                process = context.Process(target=_work, args=(listener,))
+                process.start()
+                workers.append(process)
+            wait([worker.sentinel for worker in workers])
+            print("tohit: a worker has stopped; starting another.", file=sys.stderr)
+            time.sleep(RESPAWN_SECONDS)
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join()
+
+
+def _calm_the_collector() -> None:
+    """By default, a quarter of a busy server's time goes on searching its code and its idle streams for garbage."""
+    get_resolver().resolve("/")  # Imports every view, so that they are frozen too.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+
+def _raise_open_file_limit() -> None:
+    """Each stream is an open file, and the usual limit is 256 or 1,024."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (OPEN_FILES, hard, 10_240):
+        with suppress(ValueError, OSError):
+            if wanted > soft:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return
