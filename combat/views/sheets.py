@@ -1,17 +1,13 @@
-"""A character's sheet at the table, and a player's own edits to it."""
+"""A character's sheet at the table."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from characters.access import Viewer
-from characters.forms import CharacterForm, WeaponForm, form_for, sheet_fields, weapon_fields
-from characters.models import Character, Weapon
 
 from ..display.roster import meters_of, roster_row
 from ..display.summary import check_summary, weapon_summary
@@ -22,8 +18,6 @@ from ..rules import fields as kinds
 from ..rules.errors import Refused
 from .access import SEATED, admits, sight_of
 from .replies import dialog, refusal
-
-MAX_WEAPONS = 40
 
 
 @require_safe
@@ -86,45 +80,3 @@ def _showings(sight: Sight, member: Member) -> dict[str, str]:
         "leave": "Take it off the table",
     }
     return {how: label for how, label in choices.items() if isinstance(label, str) and label}
-
-
-def _own(viewer: Viewer) -> Character:
-    characters = Character.objects.select_related("campaign")
-    character = get_object_or_404(characters, campaign=viewer.campaign_id, key=viewer.character)
-    if not character.campaign.players_edit:
-        raise PermissionDenied
-    return character
-
-
-@require_http_methods(["GET", "POST"])
-@admits("play")
-def edit_character(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    character = _own(viewer)
-    rules = character.campaign.rules
-    form_class = form_for(CharacterForm, rules, rules.sheet, sheet_fields(rules, "", "pc"))
-    form = form_class(request.POST or None, instance=character)
-    if form.is_valid():
-        form.save()
-        return redirect(viewer.base)
-    context = {"form": form, "viewer": viewer, "title": "Your character", "weapons": character.weapons.all()}
-    return render(request, "combat/edit.html", context | {"lists_weapons": True})
-
-
-@require_http_methods(["GET", "POST"])
-@admits("play")
-def edit_weapon(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResponse:
-    character = _own(viewer)
-    rules = character.campaign.rules
-    weapon = get_object_or_404(character.weapons, key=key) if key else Weapon(character=character)
-    if key and "delete" in request.POST:
-        weapon.delete()
-        return redirect(f"{viewer.base}edit/")
-    usual, rare = weapon_fields(rules)
-    form = form_for(WeaponForm, rules, rules.weapon, usual + rare)(request.POST or None, instance=weapon)
-    if form.is_bound and not key and character.weapons.count() >= MAX_WEAPONS:
-        form.add_error(None, f"The limit is {MAX_WEAPONS} weapons. Remove one first.")
-    if form.is_valid():
-        form.save()
-        return redirect(f"{viewer.base}edit/")
-    context = {"form": form, "viewer": viewer, "title": "Weapon" if key else "New weapon", "deletable": bool(key)}
-    return render(request, "combat/edit.html", context)

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from ..forms import corrections, fight, rolls, states
-from . import acting, record, seats, sheets, table
+from . import acting, editing, record, seats, sheets, table
 
 FORMS = {
     "check": rolls.CheckForm,
@@ -44,9 +44,9 @@ urlpatterns = [
     path("cards/", table.cards, name="cards"),
     path("odds/", table.odds, name="odds"),
     path("sheet/", sheets.sheet, name="sheet"),
-    path("edit/", sheets.edit_character, name="edit"),
-    path("edit/weapon/", sheets.edit_weapon, name="add-weapon"),
-    path("edit/weapon/<slug:key>/", sheets.edit_weapon, name="edit-weapon"),
+    path("edit/", editing.edit_character, name="edit"),
+    path("edit/weapon/", editing.edit_weapon, name="add-weapon"),
+    path("edit/weapon/<slug:key>/", editing.edit_weapon, name="edit-weapon"),
     path("invite/", seats.invite, name="invite"),
     path("log/", record.log, name="log"),
     path("recap/", record.recap, name="recap"),
