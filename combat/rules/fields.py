@@ -17,6 +17,9 @@ MAX_DICE_VALUE = 1_000_000
 MAX_LIST = 40
 MAX_NAME = 60
 
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+"""PostgreSQL cannot store a null, and UTF-8 cannot hold half of a surrogate pair."""
+
 T = TypeVar("T")
 
 
@@ -74,7 +77,7 @@ class Field(Generic[T]):
 
 def whole_number(value: object, low: int, high: int) -> int:
     if isinstance(value, str) and re.fullmatch(r"[-+−–]? ?[0-9]{1,12}", value.strip()):
-        value = int(re.sub("[−–]", "-", value.replace(" ", "")))
+        value = int(re.sub("[−–]", "-", value.strip().replace(" ", "")))
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not isinstance(value, int) or isinstance(value, bool):
@@ -85,7 +88,7 @@ def whole_number(value: object, low: int, high: int) -> int:
 
 
 def quoted(value: object) -> str:
-    text = value if isinstance(value, str) else repr(value)
+    text = UNSTORABLE.sub("\ufffd", value if isinstance(value, str) else repr(value))
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 
@@ -108,6 +111,9 @@ def _items(value: object) -> list[str]:
     names = list(dict.fromkeys(" ".join(item.split()) for item in items if item.strip()))
     if len(names) > MAX_LIST or any(len(name) > MAX_NAME for name in names):
         raise RulesError(f"The limit is {MAX_LIST} names of {MAX_NAME} characters each.")
+    for name in names:
+        if UNSTORABLE.search(name):
+            raise RulesError(f"{quoted(name)} holds a character that cannot be printed: remove it.")
     return names
 
 
@@ -172,7 +178,8 @@ class Words(Field[tuple[str, ...]]):
     default: tuple[str, ...] = ()
 
     def read(self, value: object) -> tuple[str, ...]:
-        return tuple(item.lower() for item in _items(value))
+        # Checked again in lower case, where two names can become one, and "İ" becomes two characters.
+        return tuple(_items([item.lower() for item in _items(value)]))
 
 
 @dataclass(eq=False)
@@ -205,7 +212,8 @@ class NamedNumbers(Field[tuple[tuple[str, int], ...]]):
         return tuple(pairs.items())
 
     def write(self, value: tuple[tuple[str, int], ...]) -> object:
-        return [f"{name} {number}" for name, number in value]
+        # After only a space, a sign that ends the name would be read as the one before the number.
+        return [f"{name}{':' if name[-1] in ':=+' else ' '}{number}" for name, number in value]
 
 
 @dataclass(eq=False)
@@ -226,7 +234,10 @@ class DiceField(Field[Sum]):
             raise RulesError(f"This could pass the limit of {MAX_DICE_VALUE:,}.")
         *rest, last = notation.dice.parts
         # People write "1d8+3 slashing" as often as "1d8+3[slashing]".
-        words = parse(text.partition("#")[0]).label.lower().removesuffix("damage").strip("() ")
+        uncommented = re.sub(r"(\[[^\[\]]*\])|#.*", r"\1", text, flags=re.DOTALL)
+        words = parse(uncommented).label.lower().removesuffix("damage").strip("() ")
+        if re.search(r"[\[\]\uff3b\uff3d]", words):
+            raise RulesError(f"{quoted(words)} is not a damage type. Put # before a comment.")
         if words and last.type:
             raise RulesError(f"{quoted(words)} follows a damage type. Give it dice of its own, or put # before it.")
         dice = Sum((*rest, replace(last, type=last.type or words)))

@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from combat.rules import RulesError
 from combat.rules.fields import (
@@ -17,6 +19,7 @@ from combat.rules.fields import (
     titled,
 )
 from combat.rules.registry import rulesets
+from tests.awkward import awkward_text
 
 
 class Example(Record):
@@ -40,6 +43,11 @@ READINGS = [
     ("class", " Arcane Trickster", "arcane_trickster"),
     ("traits", "Light, finesse, light", ["finesse", "light"]),
     ("immune", "Fire; cold\n", ["fire", "cold"]),
+    ("immune", "Fire, fire", ["fire"]),
+    ("immune", "a" * 58 + "İ", ["a" * 58 + "i\u0307"]),
+    ("score", "\x1c5", 5),
+    ("supplies", "C++: 2, Ratio::3", ["C++:2", "Ratio::3"]),
+    ("damage", "1d6[a\uff03b] # comment", "1d6[a#b]"),
     ("helpers", 2, ["ally 1", "ally 2"]),
     ("supplies", "Arrows 20, Rations: 5, Tracker (+2)", ["Arrows 20", "Rations 5", "Tracker 2"]),
     ("supplies", {"Level 1 slots": 3}, ["Level 1 slots 3"]),
@@ -68,6 +76,12 @@ def test_a_value_is_stored_in_one_form_which_reads_back_the_same(name, typed, st
         ("traits", ["zzz"], "Choose from: finesse, light"),
         ("immune", [1], "not a list of names"),
         ("immune", [str(n) for n in range(41)], "limit is 40"),
+        ("immune", "a" * 59 + "İ", "60 characters each"),
+        ("immune", "fi\0re", "“fi\ufffdre” holds a character that cannot be printed"),
+        ("helpers", ["\ud800"], "“\ufffd” holds a character that cannot be printed"),
+        ("supplies", {"Arr\0ws": 2}, "cannot be printed"),
+        ("class", "\udfff", "Unknown choice “\ufffd”"),
+        ("damage", "1d6 fire] cold", "not a damage type"),
         ("supplies", "Arrows", "a name and then a number"),
         ("damage", "1d6 2", "at character 5"),
         ("damage", "/gmroll 1d6", "secret"),
@@ -77,6 +91,16 @@ def test_a_value_is_stored_in_one_form_which_reads_back_the_same(name, typed, st
 def test_a_bad_value_is_refused_with_its_field_and_the_cause(name, typed, cause):
     with pytest.raises(RulesError, match=f"^{name}: .*{cause}"):
         Example.read({name: typed})
+
+
+@pytest.mark.parametrize("name", Example.fields)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(typed=awkward_text() | st.lists(awkward_text(), max_size=3))
+def test_whatever_is_accepted_can_be_stored_and_reads_back_the_same(name, typed):
+    record, problems = Example.salvage({name: typed})
+    stored, shown = json.loads(json.dumps([record.as_json(), problems], ensure_ascii=False).encode())
+    assert "\0" not in "".join([*shown, *(record[name] if name in ("immune", "helpers") else ())])
+    assert Example.read(stored)[name] == record[name]
 
 
 def test_what_is_left_out_or_empty_has_its_default_and_is_not_stored():
