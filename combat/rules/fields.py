@@ -39,6 +39,8 @@ class Field(Generic[T]):
     help: str = ""
     role: str = ""
     """On a sheet: only characters of this role have it."""
+    rare: bool = False
+    """On a sheet: few characters need it, so forms fold it away."""
     when: Callable[[Any], object] | None = None
     """For an option: whether it applies to an attack."""
     chips: Callable[[Any], Sequence[Chip]] | None = None

@@ -56,12 +56,14 @@ class Sheet(d20.Sheet):
     charisma = Number("Charisma", 10, 1, 30)
     saves = Flags("Proficient saves", titled(*ABILITIES))
     save_bonus = Number("Bonus to all saves", 0, -20, 20, help="From a ring or a cloak. A printed save already has it.")
-    strength_save = OptionalNumber("Printed Strength save", low=-20, help="A printed save replaces the usual one.")
-    dexterity_save = OptionalNumber("Printed Dexterity save", low=-20)
-    constitution_save = OptionalNumber("Printed Constitution save", low=-20)
-    intelligence_save = OptionalNumber("Printed Intelligence save", low=-20)
-    wisdom_save = OptionalNumber("Printed Wisdom save", low=-20)
-    charisma_save = OptionalNumber("Printed Charisma save", low=-20)
+    strength_save = OptionalNumber(
+        "Printed Strength save", low=-20, rare=True, help="A printed save replaces the usual one."
+    )
+    dexterity_save = OptionalNumber("Printed Dexterity save", low=-20, rare=True)
+    constitution_save = OptionalNumber("Printed Constitution save", low=-20, rare=True)
+    intelligence_save = OptionalNumber("Printed Intelligence save", low=-20, rare=True)
+    wisdom_save = OptionalNumber("Printed Wisdom save", low=-20, rare=True)
+    charisma_save = OptionalNumber("Printed Charisma save", low=-20, rare=True)
     crit_range = Number("Lowest critical face", 20, 1, 20)
     feats = Flags("Feats and features", titled(*FEATS))
 
