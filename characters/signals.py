@@ -19,6 +19,10 @@ sheets_replaced = Signal()
 """Sent with `campaign_id`, and with `before`: the old sheet of each character whose sheet has changed, by its key."""
 
 
+presence_asked = Signal()
+"""Sent with `campaign_id`. Its one receiver returns a `Presence`."""
+
+
 def replaced(campaign_id: int, before: Mapping[str, object]) -> None:
     """Saving a character calls this. Call it yourself, after `edited`, when you update sheets in bulk."""
     sheets_replaced.send(Campaign, campaign_id=campaign_id, before=before)

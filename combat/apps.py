@@ -5,4 +5,4 @@ class CombatConfig(AppConfig):
     name = "combat"
 
     def ready(self) -> None:
-        from .log import wake  # noqa: F401 (importing it connects it to the admin's saves)
+        from .log import presence, wake  # noqa: F401 (importing them connects them to the admin)

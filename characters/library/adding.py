@@ -1,15 +1,14 @@
 """Copies from the library into a campaign."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Least
 
-from combat.rules.fields import MAX_NAME
-
+from ..copies import Batch, Pattern, PatternWeapon, make_copies
 from ..models import MAX_COPIES, Campaign, Character, Fight, FightFoe, Weapon
+from ..presence import presence_of
 from ..signals import edited
 from .models import LibraryCreature, LibraryWeapon
 
@@ -17,39 +16,32 @@ from .models import LibraryCreature, LibraryWeapon
 @transaction.atomic
 def add_to_campaign(counts: Mapping[LibraryCreature, int], campaign: Campaign, starts: str) -> list[Character]:
     """A foe in reserve is a pattern, so one is enough. At the table, several are numbered on from those there."""
-    Campaign.objects.select_for_update().get(pk=campaign.pk)
-    present = list(campaign.characters.all())
-    made: list[tuple[Character, LibraryCreature]] = []
+    Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    added, batches = [], []
     for creature, count in counts.items():
-        place = starts if creature.role == "npc" else Character.Starts.TABLE
-        for name, group in _names(creature, count, place, present):
-            copy = Character(campaign=campaign, name=name, group=group, role=creature.role, starts=place)
-            copy.sheet = creature.sheet
-            made.append((copy, creature))
-            present.append(copy)
-    Character.objects.bulk_create(copy for copy, _ in made)
+        if creature.role == "npc" and starts != Character.Starts.RESERVE:
+            batches.append(Batch(_pattern(creature), count, hidden=starts == Character.Starts.HIDDEN))
+        elif not campaign.characters.filter(name=creature.name, role=creature.role, group="").exists():
+            added.append(_add_one(creature, campaign, starts if creature.role == "npc" else Character.Starts.TABLE))
+    for copies in make_copies(campaign.pk, batches, presence_of(campaign.pk)):
+        added += copies
+    return added
+
+
+def _pattern(creature: LibraryCreature) -> Pattern:
+    weapons = tuple(PatternWeapon(each.name, each.stats) for each in creature.attacks.all())
+    return Pattern(creature.name, creature.sheet, weapons)
+
+
+def _add_one(creature: LibraryCreature, campaign: Campaign, starts: str) -> Character:
+    added = campaign.characters.create(
+        name=creature.name, role=creature.role, starts=starts, sheet=creature.sheet or {}
+    )
     Weapon.objects.bulk_create(
-        Weapon(character=copy, name=attack.name, stats=attack.stats)
-        for copy, creature in made
-        for attack in creature.attacks.all()
+        Weapon(character=added, name=each.name, stats=each.stats or {}) for each in creature.attacks.all()
     )
     edited(campaign.pk)
-    return [copy for copy, _ in made]
-
-
-def _names(creature: LibraryCreature, count: int, place: str, present: list[Character]) -> list[tuple[str, str]]:
-    """A name and a group for each copy."""
-    name = creature.name
-    namesakes = [each for each in present if name in (each.name, each.group) and each.role == creature.role]
-    if creature.role == "pc" or place == Character.Starts.RESERVE:
-        return [] if any(not each.group for each in namesakes) else [(name, "")]
-    if count == 1 and not namesakes:
-        return [(name, "")]
-    stem = name[: MAX_NAME - 5]
-    numbers = (re.fullmatch(rf"{re.escape(stem)} ([0-9]{{1,4}})", each.name) for each in present)
-    unnumbered = any(each.name == name and each.starts != Character.Starts.RESERVE for each in namesakes)
-    last = max([int(unnumbered), *(int(found[1]) for found in numbers if found)])
-    return [(f"{stem} {last + number}", name) for number in range(1, count + 1)]
+    return added
 
 
 @transaction.atomic
@@ -68,7 +60,9 @@ def give(weapons: Sequence[LibraryWeapon], character: Character) -> list[Weapon]
     """Those that it does not have already."""
     carried = set(character.weapons.values_list("name", flat=True))
     given = Weapon.objects.bulk_create(
-        Weapon(character=character, name=each.name, stats=each.stats) for each in weapons if each.name not in carried
+        Weapon(character=character, name=each.name, stats=each.stats or {})
+        for each in weapons
+        if each.name not in carried
     )
     edited(character.campaign_id)
     return given
