@@ -65,9 +65,15 @@ class RecordForm(forms.ModelForm[Any]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        stored = getattr(self.instance, self.column)
-        self.stored = self.record.read(stored) if stored else self.record()
+        self.stored, problems = self.record.salvage(getattr(self.instance, self.column))
+        self.needs_repair = bool(problems) and not self.instance._state.adding
         self.initial = {**self.stored.given, **self.initial}
+        self.warnings: list[str] = []
+        """Shown after a save. They do not prevent it."""
+
+    def has_changed(self) -> bool:
+        """A formset saves only the forms that have changed."""
+        return self.needs_repair or super().has_changed()
 
     def clean(self) -> dict[str, Any] | None:
         names = [name for name in self.record.fields if name in self.fields]

@@ -13,7 +13,7 @@ from .owned import OwnedAdmin
 
 @admin.register(Campaign)
 class CampaignAdmin(OwnedAdmin):
-    list_display = ("name", "ruleset", "fight_screen")
+    list_display = ("name_and_warning", "ruleset", "fight_screen")
     actions = ("change_codes",)
     view_on_site = False
 
@@ -61,5 +61,5 @@ class CampaignAdmin(OwnedAdmin):
     def change_codes(self, request: HttpRequest, campaigns: QuerySet[Campaign]) -> None:
         for campaign in campaigns:
             campaign.join_code, campaign.tv_code = new_code(), new_code()
-            campaign.save()
+            campaign.save(update_fields=("join_code", "tv_code"))
         self.message_user(request, "The old links no longer work. Seated players keep their seats.")

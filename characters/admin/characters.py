@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from combat.rules.ruleset import Ruleset
@@ -35,10 +36,13 @@ class WeaponInline(Owned, admin.StackedInline[Weapon, Character]):
 @admin.register(Character)
 class CharacterAdmin(ChildAdmin):
     parent = "campaign"
-    list_display = ("name", "role", "campaign", "starts")
+    list_display = ("name_and_warning", "role", "campaign", "starts")
     list_filter = (CampaignFilter, "role")
     list_select_related = ("campaign",)
     search_fields = ("name",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Character]:
+        return super().get_queryset(request).prefetch_related("weapons")
 
     def get_form(self, request: HttpRequest, obj: Character | None = None, change: bool = False, **kwargs: Any) -> Any:
         ruleset = self.parent_of(request, obj).rules
@@ -63,9 +67,9 @@ class CharacterAdmin(ChildAdmin):
 @admin.register(Weapon)
 class WeaponAdmin(ChildAdmin):
     parent = "character"
-    list_display = ("name", "character", "damage")
+    list_display = ("name_and_warning", "character", "damage")
     list_filter = (CampaignFilter,)
-    list_select_related = ("character",)
+    list_select_related = ("character__campaign",)
     search_fields = ("name", "character__name")
 
     def get_form(self, request: HttpRequest, obj: Weapon | None = None, change: bool = False, **kwargs: Any) -> Any:
@@ -76,4 +80,4 @@ class WeaponAdmin(ChildAdmin):
         return weapon_fieldsets(self.parent_of(request, obj).campaign.rules, "character", "name")
 
     def damage(self, weapon: Weapon) -> str:
-        return str(weapon.stats.get("damage", ""))
+        return str(weapon.character.campaign.rules.weapon.salvage(weapon.stats)[0].damage or "")

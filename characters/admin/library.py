@@ -111,9 +111,12 @@ class AttackInline(Owned, admin.StackedInline[LibraryAttack, LibraryCreature]):
 @admin.register(LibraryCreature)
 class LibraryCreatureAdmin(ShelfAdmin):
     picker = picking.CreaturePicker
-    list_display = ("name", "use", "defense", "hp", "challenge", "ruleset", "source")
+    list_display = ("name_and_warning", "use", "defense", "hp", "challenge", "ruleset", "source")
     list_filter = (RulesetFilter, "role")
     search_fields = ("name", "=challenge", "source", "attacks__name")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[LibraryCreature]:
+        return super().get_queryset(request).prefetch_related("attacks")
 
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
@@ -144,17 +147,17 @@ class LibraryCreatureAdmin(ShelfAdmin):
         return [inline]
 
     def defense(self, creature: LibraryCreature) -> int:
-        return int(creature.rules.sheet(creature.sheet).defense)
+        return int(creature.rules.sheet.salvage(creature.sheet)[0].defense)
 
     @admin.display(description="HP")
     def hp(self, creature: LibraryCreature) -> int:
-        return int(creature.rules.sheet(creature.sheet).max_hp)
+        return int(creature.rules.sheet.salvage(creature.sheet)[0].max_hp)
 
 
 @admin.register(LibraryWeapon)
 class LibraryWeaponAdmin(ShelfAdmin):
     picker = picking.WeaponPicker
-    list_display = ("name", "use", "damage", "ruleset", "source")
+    list_display = ("name_and_warning", "use", "damage", "ruleset", "source")
     list_filter = (RulesetFilter,)
     search_fields = ("name", "source", "stats__damage")
 
@@ -167,4 +170,4 @@ class LibraryWeaponAdmin(ShelfAdmin):
         return [*first, (None, {"fields": ["notes"]})]
 
     def damage(self, weapon: LibraryWeapon) -> str:
-        return str(weapon.stats.get("damage", ""))
+        return str(weapon.rules.weapon.salvage(weapon.stats)[0].damage or "")

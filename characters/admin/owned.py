@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import ForeignKey, Model, QuerySet
 from django.forms import ModelChoiceField
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
+from django.utils.html import format_html
 
 from ..models import Campaign, Character, Fight, FightFoe, Seat, Weapon
+from ..repairs import problems_of
 
 OWNER: dict[type[Model], str] = {
     Campaign: "owner",
@@ -48,6 +50,24 @@ class Owned(admin.options.BaseModelAdmin[Any]):
 
 
 class OwnedAdmin(Owned, admin.ModelAdmin[Any]):
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        # A form that was sent has already changed its instance, and shows its own errors.
+        if (row := kwargs.get("obj")) and request.method == "GET":
+            context["problems"] = problems_of(row)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        kept = [each for formset in formsets for each in formset.forms if each not in formset.deleted_forms]
+        for warning in dict.fromkeys(text for each in (form, *kept) for text in getattr(each, "warnings", ())):
+            messages.warning(request, warning)
+
+    @admin.display(description="Name", ordering="name")
+    def name_and_warning(self, row: Model) -> str:
+        if problems := problems_of(row):
+            return format_html('{} <small class="needs-repair">Needs repair. {}</small>', row, problems[0])
+        return str(row)
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         # A log can hold 100,000 entries: count what goes, and do not list it.
         _, counts, _, protected = super().get_deleted_objects(objs, request)

@@ -9,12 +9,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
-from combat.rules.errors import RulesError
 from combat.rules.ruleset import Ruleset
 
 from ..importers import Draft, Unreadable
 from ..models import Campaign, Character, Weapon
-from ..signals import edited
+from ..signals import edited, replaced
 from .models import LibraryAttack, LibraryCreature, LibraryWeapon
 
 BATCH = 500
@@ -96,11 +95,15 @@ def save(drafts: Sequence[Draft], to: Destination, source: str = "", update: boo
         added = [(row, draft) for row, draft in zip(fresh, drafts, strict=True) if identity(draft) not in existing]
         known = [draft for draft in drafts if identity(draft) in existing]
         changed = {id(row): (row, draft) for draft in known if update for row in existing[identity(draft)]}
+        sheets = {row.key: row.sheet for row, _ in changed.values() if isinstance(row, Character)}
         _insert(row for row, _ in added)
         _update([row for row, draft in changed.values() if _revise(row, draft, to, source)])
         _save_attacks([each for each in (*added, *changed.values()) if each[1].role != "weapon"], to, bool(changed))
         if to.campaign:
             edited(to.campaign.pk)
+            characters = [row for row, _ in changed.values() if isinstance(row, Character)]
+            if before := {row.key: sheets[row.key] for row in characters if row.sheet != sheets[row.key]}:
+                replaced(to.campaign.pk, before)
     return Saved(len(added), len(known) if update else 0, 0 if update else len(known))
 
 
@@ -121,10 +124,11 @@ def _revise(row: Any, draft: Draft, to: Destination, source: str) -> bool:
     if draft.role == "weapon":
         changes["stats"] = draft.attacks[0].stats
     else:
-        try:
-            changes["sheet"] = to.ruleset.sheet.read(row.sheet | draft.sheet).as_json()
-        except RulesError as error:
-            raise Unreadable(f"{draft.name} cannot be updated, so nothing was saved: {error}") from None
+        stored, problems = to.ruleset.sheet.salvage(row.sheet)
+        sheet, contradictions = to.ruleset.sheet.salvage(stored.as_json() | draft.sheet)
+        if new := [each for each in contradictions if each not in problems]:
+            raise Unreadable(f"{draft.name} cannot be updated, so nothing was saved: {new[0]}")
+        changes["sheet"] = sheet.as_json()
     if isinstance(row, LibraryCreature) and draft.challenge:
         changes["challenge"] = draft.challenge
     differs = any(getattr(row, name) != value for name, value in changes.items())
