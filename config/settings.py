@@ -113,8 +113,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 # A character with 40 weapons posts about 25 fields for each.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
-# The gateway has already capped the request and holds it in memory, so an upload need never touch the disk.
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+# The gateway has already capped the request. Only a long campaign's export is larger, and goes to a temporary file.
 FILE_UPLOAD_MAX_MEMORY_SIZE = 12 * 1024 * 1024
 
 LOGGING = {

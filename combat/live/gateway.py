@@ -2,27 +2,35 @@
 
 import asyncio
 import io
+import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, asynccontextmanager, closing, suppress
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from a2wsgi.wsgi import build_environ
 from django.http import FileResponse
 
 from ..log import wake
 from .hub import Hub
+from .lanes import Lanes
 from .updates import TICKET, Ticket
 from .watcher import Watcher
 
 THREADS = 4
 MAX_BODY = 256 * 1024
 MAX_UPLOAD = 12 * 1024 * 1024
-"""For the admin, where files are imported."""
+"""For the admin, where files are imported. Only a signed-in GM may send more than MAX_BODY."""
+CAMPAIGN_IMPORT = "/admin/import-campaign/"
+MAX_CAMPAIGN_UPLOAD = 256 * 1024 * 1024
+"""For that page, whose uploads wait on disk."""
+MAX_ON_DISK = 2 * MAX_CAMPAIGN_UPLOAD
 MAX_BUFFERED = 64 * 1024 * 1024
 """Of all unanswered requests together, past the first SMALL bytes of each."""
 SMALL = 8 * 1024
 BODY_SECONDS = 30
+SLOWEST_UPLOAD = 100 * 1024
+"""A large request gets a second more for each this many bytes that arrive."""
 
 Message: TypeAlias = dict[str, Any]
 Receive: TypeAlias = Callable[[], Awaitable[Message]]
@@ -30,15 +38,29 @@ Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 
 class Rejected(Exception):
-    def __init__(self, status: int, reason: str) -> None:
-        self.status, self.reason = status, reason
+    def __init__(self, status: int, reason: str, drain: bool = False) -> None:
+        self.status, self.reason, self.drain = status, reason, drain
+
+    async def answer(self, receive: Receive, send: Send) -> None:
+        text = self.reason.encode()
+        headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"content-length", b"%d" % len(text))]
+        headers.append((b"connection", b"close"))
+        await send({"type": "http.response.start", "status": self.status, "headers": headers})
+        await send({"type": "http.response.body", "body": text, "more_body": True})
+        # A browser that is cut off while it is sending shows a network error, and not the reason.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(BODY_SECONDS):
+                while self.drain and (await receive()).get("more_body"):
+                    pass
+        await send({"type": "http.response.body", "body": b""})
 
 
 class Gateway:
     def __init__(self, django: Any) -> None:
         self._django = django
         self._threads = ThreadPoolExecutor(THREADS, "django")
-        self._buffered = 0
+        self._lanes = Lanes()
+        self._held = {"memory": 0, "disk": 0}
         self._hub: Hub | None = None
         self._watcher: Watcher | None = None
         self._closed = False
@@ -50,9 +72,7 @@ class Gateway:
             async with self._body(scope, receive) as body:
                 start, content = await self._ask_django(scope, body, send)
         except Rejected as rejected:
-            headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"connection", b"close")]
-            await send({"type": "http.response.start", "status": rejected.status, "headers": headers})
-            await send({"type": "http.response.body", "body": rejected.reason.encode()})
+            await rejected.answer(receive, send)
             return
         if start and scope[TICKET] and start["status"] == 200 and scope["method"] == "GET" and not self._closed:
             await self._stream(scope[TICKET], start, receive, send)
@@ -70,42 +90,65 @@ class Gateway:
             self._watcher = None
 
     @asynccontextmanager
-    async def _body(self, scope: Message, receive: Receive) -> AsyncIterator[io.BytesIO]:
-        """The whole of it. It counts toward MAX_BUFFERED until Django is done with it."""
+    async def _body(self, scope: Message, receive: Receive) -> AsyncIterator[IO[bytes]]:
+        """The whole of it. It counts toward MAX_BUFFERED or MAX_ON_DISK until Django is done with it."""
         # PostgreSQL cannot even look for this character, so no view should have to think of it.
         if "\0" in scope["path"] or b"%00" in scope["query_string"]:
             raise Rejected(400, "The address holds a NUL character.")
-        limit = MAX_UPLOAD if scope["path"].startswith("/admin/") else MAX_BODY
-        too_large = f"That is too large to send: the limit is {limit // 1024:,} kB."
-        if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
-            raise Rejected(413, too_large)
-        body, charged, more = io.BytesIO(), 0, True
-        deadline = asyncio.get_running_loop().time() + BODY_SECONDS
-        try:
-            while more:
-                more = await _receive_into(body, receive, deadline)
-                self._buffered += max(0, body.tell() - SMALL) - charged
-                charged = max(0, body.tell() - SMALL)
-                if body.tell() > limit:
-                    raise Rejected(413, too_large)
-                if charged and self._buffered > MAX_BUFFERED:
-                    raise Rejected(503, "Too many uploads are under way. Try again in a moment.")
-            yield body
-        finally:
-            self._buffered -= charged
-            body.close()
+        headers = dict(scope["headers"])
+        stated = int(headers.get(b"content-length", 0))
+        limit = await self._limit(scope) if stated > MAX_BODY or b"transfer-encoding" in headers else MAX_BODY
+        if stated > limit:
+            raise _too_large(scope["path"], limit, drain=scope["path"].startswith("/admin/"))
+        place, room = ("disk", MAX_ON_DISK) if limit > MAX_UPLOAD else ("memory", MAX_BUFFERED)
+        charged, more, began = 0, True, asyncio.get_running_loop().time()
+        with tempfile.SpooledTemporaryFile(SMALL) if place == "disk" else io.BytesIO() as body:
+            try:
+                while more:
+                    seconds = BODY_SECONDS + (body.tell() // SLOWEST_UPLOAD if limit > MAX_BODY else 0)
+                    more = await _receive_into(body, receive, began, seconds)
+                    self._held[place] += max(0, body.tell() - SMALL) - charged
+                    charged = max(0, body.tell() - SMALL)
+                    if body.tell() > limit:
+                        raise _too_large(scope["path"], limit, drain=False)
+                    if charged and self._held[place] > room:
+                        raise Rejected(503, "Too many uploads are under way. Try again in a moment.")
+                yield body
+            finally:
+                self._held[place] -= charged
 
-    async def _ask_django(self, scope: Message, body: io.BytesIO, send: Send) -> tuple[Message | None, bytes]:
+    async def _limit(self, scope: Message) -> int:
+        """Before a large body is read, Django is asked whether its sender may open the admin."""
+        if not scope["path"].startswith("/admin/"):
+            return MAX_BODY
+        question = scope | {"method": "HEAD", "path": CAMPAIGN_IMPORT, "raw_path": CAMPAIGN_IMPORT.encode()}
+        async with self._lanes.turn(question):
+            answer, _ = await asyncio.get_running_loop().run_in_executor(
+                self._threads, self._run_django, question, io.BytesIO(), lambda _: None
+            )
+        if not answer or answer["status"] != 200:
+            return MAX_BODY
+        return MAX_CAMPAIGN_UPLOAD if scope["path"] == CAMPAIGN_IMPORT else MAX_UPLOAD
+
+    async def _ask_django(self, scope: Message, body: IO[bytes], send: Send) -> tuple[Message | None, bytes]:
         """Returns what is still to be sent. A page that reports its progress is sent as it is made."""
         loop, early = asyncio.get_running_loop(), asyncio.Queue[Message | None]()
 
         def pass_on(message: Message) -> None:
             loop.call_soon_threadsafe(early.put_nowait, message)
 
-        job = loop.run_in_executor(self._threads, self._run_django, scope, body, pass_on)
+        async def run() -> tuple[Message | None, bytes]:
+            # Apart from the sending, so that a client who does not read holds up no lane.
+            async with self._lanes.turn(scope):
+                return await loop.run_in_executor(self._threads, self._run_django, scope, body, pass_on)
+
+        job = asyncio.ensure_future(run())
         job.add_done_callback(lambda _: early.put_nowait(None))
-        while message := await early.get():
-            await send(message)
+        try:
+            while message := await early.get():
+                await send(message)
+        finally:
+            job.cancel()
         return job.result()
 
     def _run_django(self, scope: Any, body: Any, pass_on: Callable[[Message], None]) -> tuple[Message | None, bytes]:
@@ -145,16 +188,30 @@ class Gateway:
             hang_up.cancel()
 
 
-async def _receive_into(body: io.BytesIO, receive: Receive, deadline: float) -> bool:
+def _too_large(path: str, limit: int, drain: bool) -> Rejected:
+    if not path.startswith("/admin/"):
+        return Rejected(413, f"That is too large to send: the limit is {limit // 1024:,} kB.")
+    if limit == MAX_BODY:
+        return Rejected(413, f"Only a GM may send over {limit // 1024:,} kB. Sign in, then send it again.", drain)
+    reason = f"That is too large to send: the limit is {limit // 1024**2:,} MB."
+    if path == CAMPAIGN_IMPORT:
+        reason += " Send the gzipped export instead, or import the file on the server with `tohit import_campaign`."
+    return Rejected(413, reason, drain)
+
+
+async def _receive_into(body: IO[bytes], receive: Receive, began: float, seconds: float) -> bool:
     """Returns whether there is more to come."""
     try:
-        async with asyncio.timeout_at(deadline):
+        async with asyncio.timeout_at(began + seconds):
             message = await receive()
     except TimeoutError:
-        raise Rejected(408, f"The request took more than {BODY_SECONDS} seconds to arrive.") from None
+        raise Rejected(408, f"The request took more than {seconds} seconds to arrive.") from None
     if message["type"] != "http.request":
         raise Rejected(400, "The request was cut short.")
-    body.write(message.get("body", b""))
+    try:
+        body.write(message.get("body", b""))
+    except OSError as error:
+        raise Rejected(507, f"The server has no room for this upload ({error.strerror}).") from None
     return bool(message.get("more_body"))
 
 
