@@ -10,7 +10,7 @@ from combat.rules.ruleset import Ruleset
 from . import documents, spreadsheet, statblock
 from .decoding import decode
 from .drafts import MAX_BYTES, Draft, Reading, Unreadable
-from .spreadsheet import Table, Unmapped
+from .spreadsheet import Spreadsheet, Unmapped
 from .tree import looks_like_json, unfenced
 from .trial import try_all
 
@@ -19,6 +19,7 @@ __all__ = [
     "TOO_LARGE",
     "Draft",
     "Reading",
+    "Spreadsheet",
     "Table",
     "Unmapped",
     "Unreadable",
@@ -27,6 +28,7 @@ __all__ = [
     "recognise",
 ]
 
+Table = Spreadsheet
 TOO_LARGE = f"The limit is {MAX_BYTES // 1_000_000} MB. Split the file."
 
 
@@ -35,7 +37,7 @@ def read(data: bytes, ruleset: Ruleset, columns: Mapping[str, str] | None = None
     return finish(recognise(data, ruleset), ruleset, columns)
 
 
-def recognise(data: bytes, ruleset: Ruleset) -> Reading | Table:
+def recognise(data: bytes, ruleset: Ruleset) -> Reading | Spreadsheet:
     """A spreadsheet comes back as its cells, so that the GM can say what its columns mean."""
     if len(data) > MAX_BYTES:
         raise Unreadable(TOO_LARGE)
@@ -45,7 +47,7 @@ def recognise(data: bytes, ruleset: Ruleset) -> Reading | Table:
     text = decode(data, remarks)
     if not text.strip():
         raise Unreadable("There is nothing in it.")
-    found: Reading | Table | None
+    found: Reading | Spreadsheet | None
     if looks_like_json(bare := unfenced(text)):
         found = documents.read(bare, ruleset)
     else:
@@ -63,10 +65,10 @@ def recognise(data: bytes, ruleset: Ruleset) -> Reading | Table:
     return found
 
 
-def finish(found: Reading | Table, ruleset: Ruleset, columns: Mapping[str, str] | None = None) -> Reading:
-    if columns and not isinstance(found, Table):
+def finish(found: Reading | Spreadsheet, ruleset: Ruleset, columns: Mapping[str, str] | None = None) -> Reading:
+    if columns and not isinstance(found, Spreadsheet):
         raise Unreadable("Only a spreadsheet has columns to map.")
-    reading = spreadsheet.read(found, ruleset, columns or {}) if isinstance(found, Table) else found
+    reading = spreadsheet.read(found, ruleset, columns or {}) if isinstance(found, Spreadsheet) else found
     try_all(reading, ruleset)
     if not reading.drafts and not reading.problems:
         raise Unreadable("It holds no creature or weapon.")

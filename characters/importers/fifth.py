@@ -52,7 +52,7 @@ UNSURE_FEATS = ("great weapon fighting", "great weapon master", "savage attacker
 
 
 @dataclass
-class Strike:
+class PrintedAttack:
     """An attack with every bonus counted in, as a stat block prints it."""
 
     name: str
@@ -74,7 +74,7 @@ class Strike:
 
 
 @dataclass
-class Fifth:
+class PrintedCreature:
     name: str
     role: Literal["pc", "npc"]
     defense: int
@@ -85,7 +85,7 @@ class Fifth:
     details: dict[str, Any] = field(default_factory=dict)
     """Further sheet fields. Each is kept if the ruleset has it."""
     features: list[str] = field(default_factory=list)
-    strikes: list[Strike] = field(default_factory=list)
+    attacks: list[PrintedAttack] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     workings: dict[str, str] = field(default_factory=lambda: {"defense": "As printed", "max_hp": "As printed"})
 
@@ -143,7 +143,7 @@ def save_key(ability: str, ruleset: Ruleset) -> str:
     return f"{PSR_SAVES[ability] if ruleset.key == 'psr' else ability}_save"
 
 
-def drafted(creature: Fifth, ruleset: Ruleset) -> Draft:
+def drafted(creature: PrintedCreature, ruleset: Ruleset) -> Draft:
     notes = creature.notes
     level = creature.level or level_of(creature.challenge)
     given: dict[str, Any] = {translated(name, ruleset): score for name, score in creature.scores.items()}
@@ -159,11 +159,11 @@ def drafted(creature: Fifth, ruleset: Ruleset) -> Draft:
         unsure = [name for name in creature.features if name.lower().endswith(UNSURE_FEATS)]
         notes += [f"{name} is not applied. If these rules have it, tick it on the sheet." for name in unsure]
     sheet = kept(ruleset.sheet, given)
-    attacks = [printed(strike, ruleset, given["reach"], notes) for strike in creature.strikes]
+    attacks = [attack_draft(attack, ruleset, given["reach"], notes) for attack in creature.attacks]
     if creature.role == "pc":
         trial = Trial(ruleset, "pc", sheet)
-        pairs = zip(attacks[:MAX_ATTACKS], creature.strikes, strict=False)
-        attacks[:MAX_ATTACKS] = [_worked_out(attack, strike, trial, notes) for attack, strike in pairs]
+        pairs = zip(attacks[:MAX_ATTACKS], creature.attacks, strict=False)
+        attacks[:MAX_ATTACKS] = [_worked_out(draft, attack, trial, notes) for draft, attack in pairs]
     rating = "" if creature.challenge is None else f"CR {creature.challenge}"
     return Draft(creature.name, creature.role, sheet, attacks, notes, creature.workings, rating)
 
@@ -192,34 +192,34 @@ def kept(record: type[Record], given: dict[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _reach(creature: Fifth, ruleset: Ruleset) -> int:
+def _reach(creature: PrintedCreature, ruleset: Ruleset) -> int:
     """Where reach is the creature's, and a weapon adds 5 ft or nothing."""
-    reaches = {max(5, strike.reach) for strike in creature.strikes if strike.to_hit and "melee" in strike.kind} or {5}
+    reaches = {max(5, attack.reach) for attack in creature.attacks if attack.to_hit and "melee" in attack.kind} or {5}
     reach = max(5, max(reaches) - 5, min(reaches) if creature.role == "npc" else 5)
     if "reach" in ruleset.sheet.fields and min(reaches) < reach:
         creature.notes.append(f"Its reach is set to {reach} ft for its longest attack; some reach {min(reaches)} ft.")
     return reach
 
 
-def printed(strike: Strike, ruleset: Ruleset, reach: int, notes: list[str]) -> AttackDraft:
-    traits = [trait for trait in strike.traits if trait != "reach"]
-    traits += ["reach"] * (strike.reach > reach) + ["aimed"] * (strike.kind == "ranged" and "thrown" not in traits)
+def attack_draft(attack: PrintedAttack, ruleset: Ruleset, reach: int, notes: list[str]) -> AttackDraft:
+    traits = [trait for trait in attack.traits if trait != "reach"]
+    traits += ["reach"] * (attack.reach > reach) + ["aimed"] * (attack.kind == "ranged" and "thrown" not in traits)
     stats = {
-        "kind": strike.kind,
-        "damage": translated(strike.damage, ruleset),
-        "two_handed_damage": translated(strike.two_handed, ruleset),
-        "attack_bonus": strike.to_hit,
+        "kind": attack.kind,
+        "damage": translated(attack.damage, ruleset),
+        "two_handed_damage": translated(attack.two_handed, ruleset),
+        "attack_bonus": attack.to_hit,
         "traits": traits,
-        "range": strike.range,
-        "long_range": strike.long_range if 0 < strike.range < strike.long_range else 0,
-        "resolution": strike.resolution,
-        "save": save_key(strike.save, ruleset) if strike.save else "",
-        "save_dc": strike.save_dc,
-        "rolls": strike.rolls,
+        "range": attack.range,
+        "long_range": attack.long_range if 0 < attack.range < attack.long_range else 0,
+        "resolution": attack.resolution,
+        "save": save_key(attack.save, ruleset) if attack.save else "",
+        "save_dc": attack.save_dc,
+        "rolls": attack.rolls,
     }
     stats = kept(ruleset.weapon, stats)
-    give_range(strike.name, stats, ruleset, notes)
-    return AttackDraft(strike.name, stats, strike.working)
+    give_range(attack.name, stats, ruleset, notes)
+    return AttackDraft(attack.name, stats, attack.working)
 
 
 def give_range(name: str, stats: dict[str, Any], ruleset: Ruleset, notes: list[str]) -> None:
@@ -228,26 +228,26 @@ def give_range(name: str, stats: dict[str, Any], ruleset: Ruleset, notes: list[s
         notes.append(f"{name}: the file gives no range. Guessed: {USUAL_RANGE} ft.")
 
 
-def _worked_out(fixed: AttackDraft, strike: Strike, trial: Trial, notes: list[str]) -> AttackDraft:
+def _worked_out(fixed: AttackDraft, attack: PrintedAttack, trial: Trial, notes: list[str]) -> AttackDraft:
     """Where the ruleset reaches the file's figures by itself, let it: they then follow the sheet."""
-    if not strike.to_hit:
+    if not attack.to_hit:
         return fixed
     try:
         wanted = trial.rolled(fixed)
-        for stats in _own_stats(fixed.stats, strike):
-            got = trial.rolled(AttackDraft(strike.name, kept(trial.ruleset.weapon, stats)))
+        for stats in _own_stats(fixed.stats, attack):
+            got = trial.rolled(AttackDraft(attack.name, kept(trial.ruleset.weapon, stats)))
             if (got.to_hit, got.damage, got.two_handed) == (wanted.to_hit, wanted.damage, wanted.two_handed):
                 return got
     except RulesError:
         # Every attack is tried again at the end, where the cause is reported.
         return fixed
-    notes.append(f"{strike.name}: its figures are kept as the file has them, and will not follow changes to the sheet.")
+    notes.append(f"{attack.name}: its figures are kept as the file has them, and will not follow changes to the sheet.")
     return fixed
 
 
-def _own_stats(stats: dict[str, Any], strike: Strike) -> Iterable[dict[str, Any]]:
-    own = {**stats, "attack_bonus": "", "proficient": strike.proficient}
-    if strike.kind.endswith("spell"):
+def _own_stats(stats: dict[str, Any], attack: PrintedAttack) -> Iterable[dict[str, Any]]:
+    own = {**stats, "attack_bonus": "", "proficient": attack.proficient}
+    if attack.kind.endswith("spell"):
         return [own]
     bare = {name: split_modifier(stats[name])[0] for name in ("damage", "two_handed_damage")}
-    return [own | bare | {"enchantment": strike.magic}]
+    return [own | bare | {"enchantment": attack.magic}]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from combat.rules.fields import quoted
 
 from .drafts import Unreadable, skipping
-from .fifth import ABILITIES, DAMAGE_TYPES, HALF, Strike
+from .fifth import ABILITIES, DAMAGE_TYPES, HALF, PrintedAttack
 from .values import DICE, average, damage
 
 TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
@@ -46,7 +46,7 @@ class Choice:
     when: str = ""
 
 
-def strikes_in(name: str, text: str, notes: list[str]) -> list[Strike]:
+def attacks_in(name: str, text: str, notes: list[str]) -> list[PrintedAttack]:
     """`text` is on one line. Damage that is not rolled is noted."""
     text = text[:MAX_ACTION]
     name = _short(name, notes)
@@ -70,7 +70,7 @@ def _short(name: str, notes: list[str]) -> str:
     return name
 
 
-def _attack(name: str, marker: re.Match[str], notes: list[str]) -> list[Strike]:
+def _attack(name: str, marker: re.Match[str], notes: list[str]) -> list[PrintedAttack]:
     text = marker.string[marker.end() :]
     if not (bonus := BONUS.match(text)):
         raise Unreadable(f"the figure to hit is not a number: {quoted(text)}.")
@@ -89,7 +89,7 @@ def _attack(name: str, marker: re.Match[str], notes: list[str]) -> list[Strike]:
     ways = {way.lower() for way in marker.groups()[:2] if way} or {"ranged" if far and not reach else "melee"}
     spell = (marker[3] or "").lower() not in ("", "weapon")
     choices, rest = _choices(name, effect, notes)
-    strike = Strike(
+    attack = PrintedAttack(
         name,
         damage(choices[0].parts) if choices else "0",
         str(int(bonus[1] + bonus[2])),
@@ -99,14 +99,14 @@ def _attack(name: str, marker: re.Match[str], notes: list[str]) -> list[Strike]:
         range=int(far[1]) if far else 0,
         long_range=int(far[2] or 0) if far else 0,
     )
-    strikes = [strike]
+    attacks = [attack]
     for choice in choices[1:]:
         if re.search(r"two[- ]hand|both hands", choice.when, re.I):
             (dice, kind), *more = choice.parts
-            strike.two_handed = damage([(dice, kind or choices[0].parts[0][1]), *more])
+            attack.two_handed = damage([(dice, kind or choices[0].parts[0][1]), *more])
         elif re.search(r"\brange|thrown", choice.when, re.I):
-            strikes.append(replace(strike, name=f"{name} (thrown)", kind="ranged", damage=damage(choice.parts)))
-            strike.traits = ()
+            attacks.append(replace(attack, name=f"{name} (thrown)", kind="ranged", damage=damage(choice.parts)))
+            attack.traits = ()
         else:
             notes.append(f"{name}: not rolled: {damage(choice.parts)} instead {choice.when}.")
     if not choices:
@@ -115,10 +115,10 @@ def _attack(name: str, marker: re.Match[str], notes: list[str]) -> list[Strike]:
         notes.append(f"{name}: a hit deals no damage by itself, so it rolls 0.")
     if save := _save(f"{name} (save)", rest, notes):
         notes.append(f"{name}: the damage that a save avoids is a separate entry, “{save.name}”.")
-        return [*strikes, save]
+        return [*attacks, save]
     if later := re.search(rf"{DICE}|\d+ {TYPE} damage", rest, re.I):
         notes.append(f"{name}: not rolled: the {later[0].strip()} of its further effect.")
-    return strikes
+    return attacks
 
 
 def _choices(name: str, text: str, notes: list[str]) -> tuple[list[Choice], str]:
@@ -154,7 +154,7 @@ def _part(name: str, amount: re.Match[str], notes: list[str]) -> tuple[str, str]
     return dice, (amount["type"] or amount["other"] or "").strip()
 
 
-def _save(name: str, text: str, notes: list[str]) -> Strike | None:
+def _save(name: str, text: str, notes: list[str]) -> PrintedAttack | None:
     if found := SAVE_2024.search(text):
         ability, difficulty, failure = found[1], found[2], FAILURE_2024.match(text, found.end())
     elif found := SAVE_2014.search(text):
@@ -169,7 +169,7 @@ def _save(name: str, text: str, notes: list[str]) -> Strike | None:
     if not choices:
         return None
     notes += [f"{name}: not rolled: {damage(other.parts)} instead {other.when}." for other in choices[1:]]
-    return Strike(
+    return PrintedAttack(
         name,
         damage(choices[0].parts),
         kind="melee_spell",

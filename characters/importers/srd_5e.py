@@ -6,8 +6,8 @@ from combat.rules.ruleset import Ruleset
 
 from . import fifth, values
 from .drafts import Draft, Unreadable, skipping
-from .fifth import ABILITIES, SHORT, Fifth, Strike
-from .prose import strikes_in
+from .fifth import ABILITIES, SHORT, PrintedAttack, PrintedCreature
+from .prose import attacks_in
 from .tree import Node
 
 SECTIONS = ("actions", "bonus_actions", "reactions", "legendary_actions", "special_abilities")
@@ -25,7 +25,7 @@ def is_equipment(record: Node) -> bool:
 def monster(record: Node, ruleset: Ruleset) -> Draft:
     notes: list[str] = []
     defense, working = _armor_class(record["armor_class"], notes)
-    creature = Fifth(record["name"].text, "npc", defense, record["hit_points"].number(None), notes=notes)
+    creature = PrintedCreature(record["name"].text, "npc", defense, record["hit_points"].number(None), notes=notes)
     creature.workings["defense"] = working
     creature.scores = {name: record[name].number() for name in ABILITIES if record[name].given}
     if len(creature.scores) < len(ABILITIES):
@@ -39,9 +39,9 @@ def monster(record: Node, ruleset: Ruleset) -> Draft:
     others: list[str] = []
     for action in (each for section in SECTIONS for each in record[section]):
         with skipping(action["name"].text, notes):
-            strikes = _strikes(action, notes)
-            creature.strikes += strikes
-            others += [] if strikes else [action["name"].text]
+            attacks = _attacks(action, notes)
+            creature.attacks += attacks
+            others += [] if attacks else [action["name"].text]
     if others:
         notes.append(f"Left to the GM: {', '.join(others)}.")
     return fifth.drafted(creature, ruleset)
@@ -59,27 +59,27 @@ def _armor_class(entries: Node, notes: list[str]) -> tuple[int, str]:
     return value, f"As printed ({kind})"
 
 
-def _strikes(action: Node, notes: list[str]) -> list[Strike]:
+def _attacks(action: Node, notes: list[str]) -> list[PrintedAttack]:
     """The prose comes first: it alone says which damage needs a save, two hands or a throw."""
     name, text, bonus = action["name"].text, action["desc"].text, action["attack_bonus"]
     if ways := re.split(r"(?<=[.:]) ((?:[A-Z][a-z]+ )+Breath)\. ", text)[1:]:
         pairs = zip(ways[::2], ways[1::2], strict=True)
-        return [strike for title, words in pairs for strike in strikes_in(title, words, notes)]
-    strikes, parts = strikes_in(name, text, notes), _listed_damage(action)
-    if strikes and strikes[0].to_hit and bonus.given and bonus.number() != int(strikes[0].to_hit):
-        notes.append(f"{name}: the text says {strikes[0].to_hit} to hit and the data {bonus.text}. The text is used.")
-    if strikes and parts and not any(values.damage([(parts[0][0], "")]) in _rolls(each) for each in strikes):
+        return [attack for title, words in pairs for attack in attacks_in(title, words, notes)]
+    attacks, parts = attacks_in(name, text, notes), _listed_damage(action)
+    if attacks and attacks[0].to_hit and bonus.given and bonus.number() != int(attacks[0].to_hit):
+        notes.append(f"{name}: the text says {attacks[0].to_hit} to hit and the data {bonus.text}. The text is used.")
+    if attacks and parts and not any(values.damage([(parts[0][0], "")]) in _rolls(each) for each in attacks):
         notes.append(f"{name}: the data says {parts[0][0]} damage, which the text does not. The text is used.")
-    if strikes or not parts:
-        return strikes
+    if attacks or not parts:
+        return attacks
     if bonus.given and (bonus.number() or not text):
         notes.append(f"{name}: read from its data alone, as a melee attack.")
-        return [Strike(name, values.damage(parts), str(bonus.number()))]
+        return [PrintedAttack(name, values.damage(parts), str(bonus.number()))]
     return []
 
 
-def _rolls(strike: Strike) -> list[str]:
-    return re.split(r"\[[^\]]*\]\+?", f"{strike.damage}{strike.two_handed}")
+def _rolls(attack: PrintedAttack) -> list[str]:
+    return re.split(r"\[[^\]]*\]\+?", f"{attack.damage}{attack.two_handed}")
 
 
 def _listed_damage(action: Node) -> list[tuple[str, str]]:
@@ -100,8 +100,8 @@ def weapon(record: Node, ruleset: Ruleset) -> Draft | None:
     traits = tuple(each["index"].text.lower().replace("-", "_") for each in record["properties"])
     ranged = record["weapon_range"].text.lower() == "ranged" or "ammunition" in traits
     ranges = record["throw_range"] or (record["range"] if ranged else Node())
-    strike = Strike(record["name"].text, one, "", "ranged" if ranged else "melee", two, traits)
-    strike.reach = 10 if "reach" in traits else 5
-    strike.range, strike.long_range = ranges["normal"].number(), ranges["long"].number()
+    attack = PrintedAttack(record["name"].text, one, "", "ranged" if ranged else "melee", two, traits)
+    attack.reach = 10 if "reach" in traits else 5
+    attack.range, attack.long_range = ranges["normal"].number(), ranges["long"].number()
     notes: list[str] = []
-    return Draft(strike.name, "weapon", attacks=[fifth.printed(strike, ruleset, 5, notes)], notes=notes)
+    return Draft(attack.name, "weapon", attacks=[fifth.attack_draft(attack, ruleset, 5, notes)], notes=notes)

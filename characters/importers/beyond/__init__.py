@@ -6,7 +6,7 @@ from combat.rules.ruleset import Ruleset
 
 from .. import fifth
 from ..drafts import Draft
-from ..fifth import ABILITIES, DAMAGE_TYPES, Fifth
+from ..fifth import ABILITIES, DAMAGE_TYPES, PrintedCreature
 from ..tree import Node
 from . import attacks
 from .character import Character
@@ -22,9 +22,9 @@ def recognises(record: Node) -> bool:
 def read(record: Node, ruleset: Ruleset) -> Draft:
     character = Character(record)
     (defense, armor), (max_hp, health) = character.armor_class(), character.hit_points()
-    creature = Fifth(record["name"].text, "pc", defense, max_hp, character.scores, character.level)
+    creature = PrintedCreature(record["name"].text, "pc", defense, max_hp, character.scores, character.level)
     creature.notes, creature.workings = character.notes, {"defense": armor, "max_hp": health}
-    creature.strikes = attacks.strikes(character)
+    creature.attacks = attacks.read(character)
     named = [*character.features(), *record["feats"], *record["options.class"], *record["options.feat"]]
     named += [spell for spell, _ in attacks.spells(character)]
     creature.features = [each["definition.name"].text for each in named]

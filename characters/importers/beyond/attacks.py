@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .. import fifth, values
 from ..drafts import Unreadable, skipping
-from ..fifth import DAMAGE_TYPES, Strike
+from ..fifth import DAMAGE_TYPES, PrintedAttack
 from ..tree import Node
 from .character import Character, ability_of, granted
 
@@ -17,8 +17,8 @@ TYPE_IDS = (
 )
 
 
-def strikes(character: Character) -> list[Strike]:
-    found: list[Strike] = []
+def read(character: Character) -> list[PrintedAttack]:
+    found: list[PrintedAttack] = []
     martial = _martial_arts(character)
     weapons = filter(_as_weapon, character.inventory)
     for item in sorted(weapons, key=lambda each: not each["equipped"].flag):
@@ -28,7 +28,9 @@ def strikes(character: Character) -> list[Strike]:
         ability = max(("strength", "dexterity"), key=character.mod)
         hurt = values.damage([(f"1d{martial}{character.mod(ability):+}", "bludgeoning")])
         terms = [(ability.capitalize(), character.mod(ability)), ("Proficiency", character.proficiency)]
-        found.append(_aimed(Strike("Unarmed Strike", hurt), [*terms, ("Features", character.bonus("unarmed-attacks"))]))
+        found.append(
+            _aimed(PrintedAttack("Unarmed Strike", hurt), [*terms, ("Features", character.bonus("unarmed-attacks"))])
+        )
     for action in (each for source in character.data["actions"] for each in source):
         if action["attackTypeRange"].number() and action["dice.diceString"] and not action["isMartialArts"].flag:
             with skipping(action["name"].text, character.notes):
@@ -55,16 +57,16 @@ def _martial_arts(character: Character) -> int:
     return next((each["levelScale.dice.diceValue"].number(4) for each in features), 0)
 
 
-def _aimed(strike: Strike, terms: list[tuple[str, int]]) -> Strike:
-    strike.to_hit, strike.working = str(sum(value for _, value in terms)), values.explained(terms)
-    return strike
+def _aimed(printed: PrintedAttack, terms: list[tuple[str, int]]) -> PrintedAttack:
+    printed.to_hit, printed.working = str(sum(value for _, value in terms)), values.explained(terms)
+    return printed
 
 
 def _dice(dice: Node) -> str:
     return dice["diceString"].text or dice["fixedValue"].text
 
 
-def _weapon(character: Character, item: Node, martial: int) -> Strike:
+def _weapon(character: Character, item: Node, martial: int) -> PrintedAttack:
     definition = _as_weapon(item)
 
     def typed(kind: int) -> Node:
@@ -101,17 +103,17 @@ def _weapon(character: Character, item: Node, martial: int) -> Strike:
     one_handed = not ranged and "two_handed" not in properties
     dueling = sum(map(character.amount, character.find("damage", "one-handed-melee-attacks"))) * one_handed
     kind, extras = definition["damageType"].text, list(_extra_damage(name, own, character.notes))
-    strike = Strike(name, values.damage([(f"{one}{flat + dueling:+}", kind), *extras]), kind=way)
-    strike.two_handed = values.damage([(f"{two}{flat:+}", kind), *extras]) if two else ""
-    strike.traits, strike.magic, strike.proficient = tuple(properties), magic, proficient
-    strike.reach = 10 if "reach" in properties else 5
+    printed = PrintedAttack(name, values.damage([(f"{one}{flat + dueling:+}", kind), *extras]), kind=way)
+    printed.two_handed = values.damage([(f"{two}{flat:+}", kind), *extras]) if two else ""
+    printed.traits, printed.magic, printed.proficient = tuple(properties), magic, proficient
+    printed.reach = 10 if "reach" in properties else 5
     if ranged or "thrown" in properties:
-        strike.range, strike.long_range = definition["range"].number(), definition["longRange"].number()
+        printed.range, printed.long_range = definition["range"].number(), definition["longRange"].number()
     if typed(HIT_OVERRIDE).given:
-        return _aimed(strike, [("Typed in on D&D Beyond:", typed(HIT_OVERRIDE).number())])
+        return _aimed(printed, [("Typed in on D&D Beyond:", typed(HIT_OVERRIDE).number())])
     terms = [(ability.capitalize(), character.mod(ability)), ("Proficiency", character.proficiency * proficient)]
     terms += [("Magic", magic), ("Features", character.bonus(*kinds)), ("Typed bonus", typed(HIT_BONUS).number())]
-    return _aimed(strike, terms)
+    return _aimed(printed, terms)
 
 
 def _top(dice: str) -> int:
@@ -127,18 +129,18 @@ def _extra_damage(name: str, own: list[Node], notes: list[str]) -> Iterator[tupl
             yield amount, kind
 
 
-def _action(character: Character, action: Node) -> Strike:
+def _action(character: Character, action: Node) -> PrintedAttack:
     ranged = action["attackTypeRange"].number() == 2
     ability = ability_of(action["abilityModifierStatId"]) or ("dexterity" if ranged else "strength")
     kind = dict(enumerate(TYPE_IDS)).get(action["damageTypeId"].number(), "")
     hurt = values.damage([(f"{_dice(action['dice'])}{character.mod(ability):+}", kind)])
-    strike = Strike(
+    printed = PrintedAttack(
         action["name"].text, hurt, kind="ranged" if ranged else "melee", range=action["range.range"].number()
     )
     if action["fixedToHit"].given:
-        return _aimed(strike, [("Fixed", action["fixedToHit"].number())])
+        return _aimed(printed, [("Fixed", action["fixedToHit"].number())])
     proficiency = character.proficiency * action["isProficient"].flag
-    return _aimed(strike, [(ability.capitalize(), character.mod(ability)), ("Proficiency", proficiency)])
+    return _aimed(printed, [(ability.capitalize(), character.mod(ability)), ("Proficiency", proficiency)])
 
 
 def casting_ability(owner: Node) -> str:
@@ -155,7 +157,7 @@ def spells(character: Character) -> Iterator[tuple[Node, str]]:
         yield spell, ability_of(spell["spellCastingAbilityId"]) or usual
 
 
-def _spell(character: Character, spell: Node, ability: str) -> list[Strike]:
+def _spell(character: Character, spell: Node, ability: str) -> list[PrintedAttack]:
     definition, notes = spell["definition"], character.notes
     name, level = definition["name"].text, definition["level"].number()
     parts = [each for each in definition["modifiers"] if each["type"].text == "damage" and _dice(each["die"])]
@@ -177,17 +179,19 @@ def _spell(character: Character, spell: Node, ability: str) -> list[Strike]:
     if limit := first["restriction"].text:
         notes.append(f"{name}: the file adds “{limit[:120]}”.")
     notes += [f"{name}: not rolled: {_dice(each['die'])} {each['subType'].text}." for each in parts[1:]]
-    strike = Strike(name, values.damage([(f"{dice}{flat:+}", first["subType"].text)]), kind="melee_spell", rolls=rolls)
+    printed = PrintedAttack(
+        name, values.damage([(f"{dice}{flat:+}", first["subType"].text)]), kind="melee_spell", rolls=rolls
+    )
     if attack:
         if definition["attackType"].number() != 1:
-            strike.kind, strike.range = "ranged_spell", definition["range.rangeValue"].number()
+            printed.kind, printed.range = "ranged_spell", definition["range.rangeValue"].number()
         terms = [(ability.capitalize(), mod), ("Proficiency", character.proficiency)]
-        return [_aimed(strike, [*terms, ("Features", _for_spells(character, "spell-attacks"))])]
-    strike.resolution = fifth.save_result(level, definition["description"].text, name, notes) if save else "automatic"
+        return [_aimed(printed, [*terms, ("Features", _for_spells(character, "spell-attacks"))])]
+    printed.resolution = fifth.save_result(level, definition["description"].text, name, notes) if save else "automatic"
     if save:
         usual = 8 + character.proficiency + mod + _for_spells(character, "spell-save-dc")
-        strike.save, strike.save_dc = save, spell["overrideSaveDc"].number() or usual
-    return [strike]
+        printed.save, printed.save_dc = save, spell["overrideSaveDc"].number() or usual
+    return [printed]
 
 
 def _for_spells(character: Character, subtype: str) -> int:

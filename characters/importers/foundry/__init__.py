@@ -6,7 +6,7 @@ from combat.rules.ruleset import Ruleset
 
 from .. import fifth
 from ..drafts import Draft, Unreadable, skipping
-from ..fifth import DAMAGE_TYPES, PHYSICAL, SHORT, Fifth
+from ..fifth import DAMAGE_TYPES, PHYSICAL, SHORT, PrintedCreature
 from ..tree import Node
 from .actor import Actor
 from .attacks import Item
@@ -33,7 +33,7 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
         raise Unreadable(f"This actor is a {kind[:30]}. Only characters and NPCs are read.")
     actor = Actor(record)
     (defense, armor), (max_hp, health) = actor.armor_class(), actor.hit_points()
-    creature = Fifth(record["name"].text, "npc" if actor.is_npc else "pc", defense, max_hp, notes=actor.notes)
+    creature = PrintedCreature(record["name"].text, "npc" if actor.is_npc else "pc", defense, max_hp, notes=actor.notes)
     creature.workings = {"defense": armor, "max_hp": health}
     creature.scores = {SHORT[short]: score for short, score in actor.scores.items()}
     creature.challenge = actor.challenge
@@ -43,9 +43,9 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
     creature.features += ["Halfling Luck"] * Node(actor.flag("halflingLucky")).flag
     for item in (*actor.of_type("weapon"), *actor.of_type("feat"), *actor.of_type("spell")):
         with skipping(item["name"].text, actor.notes):
-            strikes = Item(item, actor).strikes()
-            creature.strikes += strikes
-            if not strikes and item["type"].text == "weapon":
+            attacks = Item(item, actor).attacks()
+            creature.attacks += attacks
+            if not attacks and item["type"].text == "weapon":
                 raise Unreadable("it makes no attack roll and deals no damage.")
     if others := [item["name"].text for item in actor.items if item["type"].text.lower() not in ITEM_TYPES]:
         actor.notes.append(f"Skipped items of a type that dnd5e does not have: {', '.join(others)}.")

@@ -7,7 +7,7 @@ from combat.rules.expression import has_dice
 
 from .. import fifth, values
 from ..drafts import Unreadable
-from ..fifth import SHORT, Strike
+from ..fifth import SHORT, PrintedAttack
 from ..tree import Node
 from . import effects, formulas
 from .actor import Actor, category
@@ -57,20 +57,20 @@ class Item:
     def _level(self) -> int:
         return self.data["level"].number()
 
-    def strikes(self) -> list[Strike]:
+    def attacks(self) -> list[PrintedAttack]:
         uses = self._activities() if "activities" in self.data else self._older()
         if self.name.lower() != "magic missile":
             uses = [use for use in uses if use.action != "damage"]
-        found: dict[tuple[str, int | None], Strike] = {}
+        found: dict[tuple[str, int | None], PrintedAttack] = {}
         for use in uses:
             if not use.parts and (use.action not in KINDS or self.type == "spell"):
                 continue
-            strike = self._strike(use)
-            first = found.setdefault((use.action, use.save_dc), strike)
-            if first.damage != strike.damage:
-                self.notes.append(f"{self.name}: not imported: {use.name or 'another use'}, for {strike.damage}.")
-            elif first is strike and len(found) > 1:
-                strike.name += " (save)" if use.action == "save" else f" ({strike.kind.partition('_')[0]})"
+            attack = self._attack(use)
+            first = found.setdefault((use.action, use.save_dc), attack)
+            if first.damage != attack.damage:
+                self.notes.append(f"{self.name}: not imported: {use.name or 'another use'}, for {attack.damage}.")
+            elif first is attack and len(found) > 1:
+                attack.name += " (save)" if use.action == "save" else f" ({attack.kind.partition('_')[0]})"
         return list(found.values())
 
     def _older(self) -> list[Use]:
@@ -197,7 +197,7 @@ class Item:
         known = self.actor.sheet.words("traits.weaponProf.value")
         return self.actor.is_npc or self.category == "natural" or bool({self.category[:3], base.lower()} & set(known))
 
-    def _strike(self, use: Use) -> Strike:
+    def _attack(self, use: Use) -> PrintedAttack:
         actor, ability = self.actor, self._ability(use)
 
         def worked(formula: str) -> str:
@@ -210,41 +210,41 @@ class Item:
         kind = parts[0][1] if parts else ""
         extras = [str(self.magic), worked(actor.sheet.formula(f"bonuses.{use.action}.damage"))] if parts else []
         added = [(extra, kind) for extra in extras if extra]
-        strike = Strike(self.name, _merged([*parts, *added]) or "0", kind=KINDS.get(use.action, "melee_spell"))
+        attack = PrintedAttack(self.name, _merged([*parts, *added]) or "0", kind=KINDS.get(use.action, "melee_spell"))
         if use.versatile and parts:
-            strike.two_handed = _merged([(worked(use.versatile), kind), *parts[1:], *added])
-        strike.rolls, strike.magic, strike.proficient = self._rolls, self.magic, self._proficient
-        strike.traits = tuple(TRAITS[each] for each in self.properties if each in TRAITS)
-        self._set_range(strike, use)
+            attack.two_handed = _merged([(worked(use.versatile), kind), *parts[1:], *added])
+        attack.rolls, attack.magic, attack.proficient = self._rolls, self.magic, self._proficient
+        attack.traits = tuple(TRAITS[each] for each in self.properties if each in TRAITS)
+        self._set_range(attack, use)
         if use.action == "damage":
-            strike.resolution = "automatic"
+            attack.resolution = "automatic"
         elif use.action == "save":
             if use.save not in SHORT:
                 raise Unreadable("it does not say which save is made.")
-            strike.resolution, strike.save, strike.save_dc = use.resolution, SHORT[use.save], use.save_dc
+            attack.resolution, attack.save, attack.save_dc = use.resolution, SHORT[use.save], use.save_dc
         else:
             terms = [
                 (SHORT.get(ability, "").capitalize(), str(actor.mod(ability))),
-                ("Proficiency", str(actor.proficiency * strike.proficient)),
+                ("Proficiency", str(actor.proficiency * attack.proficient)),
                 ("Magic", str(self.magic)),
                 ("Effects", worked(actor.sheet.formula(f"bonuses.{use.action}.attack"))),
             ]
             terms = [*([] if use.flat else terms), ("Its own bonus", worked(use.bonus))]
-            strike.to_hit = values.damage((amount, "") for _, amount in terms) or "0"
-            strike.working = values.explained(terms)
-        return strike
+            attack.to_hit = values.damage((amount, "") for _, amount in terms) or "0"
+            attack.working = values.explained(terms)
+        return attack
 
-    def _set_range(self, strike: Strike, use: Use) -> None:
+    def _set_range(self, attack: PrintedAttack, use: Use) -> None:
         scale = FEET.get(use.range["units"].text, 1)
         near, far, reach = (
             round(float(text) * scale) if re.fullmatch(r"\d{1,5}(\.\d+)?", text) else 0
             for text in (use.range[name].text for name in ("value", "long", "reach"))
         )
-        if strike.kind.startswith("ranged") or "thrown" in strike.traits or far:
-            strike.range, strike.long_range, near = near, far, 0
-        if strike.range and strike.kind == "melee" and "thrown" not in strike.traits:
-            strike.traits += ("thrown",)
-        strike.reach = reach or max(near, 10 if "reach" in strike.traits else 5)
+        if attack.kind.startswith("ranged") or "thrown" in attack.traits or far:
+            attack.range, attack.long_range, near = near, far, 0
+        if attack.range and attack.kind == "melee" and "thrown" not in attack.traits:
+            attack.traits += ("thrown",)
+        attack.reach = reach or max(near, 10 if "reach" in attack.traits else 5)
 
 
 def _merged(parts: list[tuple[str, str]]) -> str:

@@ -12,35 +12,35 @@ from combat.rules.shared.d20 import modifier
 from .. import daggerheart, fifth, values
 from ..drafts import Draft, Reading, Unreadable, skipping
 from . import attacks, columns
-from .cells import Table, from_text, from_workbook
+from .cells import Spreadsheet, from_text, from_workbook
 from .columns import Unmapped
 
-__all__ = ["Table", "Unmapped", "from_text", "from_workbook", "read"]
+__all__ = ["Spreadsheet", "Unmapped", "from_text", "from_workbook", "read"]
 
 PLAYERS = ("pc", "player", "player character", "character", "party", "hero", "ally")
 TOTALS = ("total", "totals", "sum", "average", "grand total", "subtotal")
 ABILITIES = (*fifth.ABILITIES, "knowledge", "perception")
 
 
-def read(table: Table, ruleset: Ruleset, chosen: Mapping[str, str]) -> Reading:
-    targets = columns.match(table.headings, ruleset, chosen)
-    columns.check(table.headings, targets, ruleset)
-    reading = Reading("a spreadsheet", remarks=list(table.remarks))
+def read(spreadsheet: Spreadsheet, ruleset: Ruleset, chosen: Mapping[str, str]) -> Reading:
+    targets = columns.match(spreadsheet.headings, ruleset, chosen)
+    columns.check(spreadsheet.headings, targets, ruleset)
+    reading = Reading("a spreadsheet", remarks=list(spreadsheet.remarks))
     if unused := [
-        heading[:40] for heading, target in zip(table.headings, targets, strict=True) if heading and not target
+        heading[:40] for heading, target in zip(spreadsheet.headings, targets, strict=True) if heading and not target
     ]:
         reading.remarks.append(f"Columns not used: {', '.join(unused)}.")
     if ruleset.key == daggerheart.KEY and not {"thresholds", "major"} & set(targets):
         reading.remarks.append("No column gives thresholds, so every hit marks 1 HP.")
     if ruleset.key == "psr":
         reading.remarks.append(fifth.PSR_MAPPING)
-    rows = Rows(table, targets, ruleset)
+    rows = Rows(spreadsheet, targets, ruleset)
     passed: list[str] = []
     last: Draft | None = None
-    for number, row in table.rows:
+    for number, row in spreadsheet.rows:
         cells = {key: text for key, text in zip(targets, row, strict=False) if key and not values.is_blank(text)}
         name = row[rows.name_at] if rows.name_at < len(row) else ""
-        if _is_no_creature(row, name, table.headings):
+        if _is_no_creature(row, name, spreadsheet.headings):
             passed.append(str(number))
             continue
         with reading.record(f"Row {number}" + (f" ({name[:60]})" if name else "")):
@@ -83,25 +83,25 @@ def _same_creature(one: Draft, other: Draft) -> bool:
 class Rows:
     """Reads rows in the light of the whole table."""
 
-    def __init__(self, table: Table, targets: list[str], ruleset: Ruleset) -> None:
-        self.table, self.ruleset, self.fields = table, ruleset, ruleset.sheet.fields
-        self.headings = dict(zip(targets, table.headings, strict=True))
+    def __init__(self, spreadsheet: Spreadsheet, targets: list[str], ruleset: Ruleset) -> None:
+        self.spreadsheet, self.ruleset, self.fields = spreadsheet, ruleset, ruleset.sheet.fields
+        self.headings = dict(zip(targets, spreadsheet.headings, strict=True))
         self.name_at = targets.index("name")
-        widths = Counter(len(row) for _, row in table.rows)
+        widths = Counter(len(row) for _, row in spreadsheet.rows)
         self.width = max(widths, key=lambda width: (widths[width], width == len(targets)), default=0)
-        personal = {"class", "player", "playername", "evasion"} & set(map(columns.squeezed, table.headings))
+        personal = {"class", "player", "playername", "evasion"} & set(map(columns.squeezed, spreadsheet.headings))
         self.is_party = bool(personal) and not {"role", "challenge"} & set(targets)
         self.scale = self._scale(targets)
 
     def _scale(self, targets: list[str]) -> str:
         """Whether the abilities are "scores" or "modifiers", if that is not the kind that this ruleset uses."""
         places = [at for at, target in enumerate(targets) if target in ABILITIES]
-        cells = (row[at] for _, row in self.table.rows for at in places if at < len(row))
+        cells = (row[at] for _, row in self.spreadsheet.rows for at in places if at < len(row))
         found = [number[0] for cell in cells if (number := re.match(r"[-+]?\d{1,3}", cell))]
         if not found or self.ruleset.key == daggerheart.KEY:
             return ""
         signed = any(text[0] in "+-0" for text in found) or all(
-            "mod" in self.table.headings[at].lower() for at in places
+            "mod" in self.spreadsheet.headings[at].lower() for at in places
         )
         middle = median(map(int, found))
         if self.fields["strength"].default:
@@ -109,8 +109,8 @@ class Rows:
         return "scores" if middle >= 8 and not signed else ""
 
     def check_width(self, row: list[str]) -> None:
-        wanted = len(self.table.headings)
-        if self.table.ragged and len(row) > wanted and (any(row[wanted:]) or len(row) != self.width):
+        wanted = len(self.spreadsheet.headings)
+        if self.spreadsheet.ragged and len(row) > wanted and (any(row[wanted:]) or len(row) != self.width):
             raise Unreadable(
                 f"It has {len(row)} cells under {wanted} headings. Put quotation marks round a cell with a comma in it."
             )
@@ -123,7 +123,7 @@ class Rows:
         notes = draft.notes
         if self.is_party:
             notes.append("Taken for a player character. A Role column, with pc or npc, settles it.")
-        if self.table.ragged and width < self.width <= len(self.table.headings):
+        if self.spreadsheet.ragged and width < self.width <= len(self.spreadsheet.headings):
             notes.append(f"Row {number} has {width} cells where most have {self.width}: check that none is shifted.")
         for key in ("defense", "max_hp"):
             if key not in cells:

@@ -41,12 +41,12 @@ def from_prose(text: str, draft: Draft, ruleset: Ruleset) -> list[AttackDraft]:
     titles = [each for each in TITLE.finditer(text) if not re.search("attack|^hit$|saving throw$", each[1], re.I)]
     starts = [("Attack", 0), *((each[1], each.end()) for each in titles)]
     ends = [*(each.start() for each in titles), len(text)]
-    strikes = [
-        strike
+    attacks = [
+        attack
         for (name, start), end in zip(starts, ends, strict=True)
-        for strike in prose.strikes_in(name, text[start:end], draft.notes)
+        for attack in prose.attacks_in(name, text[start:end], draft.notes)
     ]
-    return [fifth.printed(strike, ruleset, 5, draft.notes) for strike in strikes]
+    return [fifth.attack_draft(attack, ruleset, 5, draft.notes) for attack in attacks]
 
 
 def from_cells(name: str, cells: dict[str, str], draft: Draft, ruleset: Ruleset) -> list[AttackDraft]:

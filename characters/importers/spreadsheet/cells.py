@@ -31,7 +31,7 @@ TOO_WIDE = f"The limit is {MAX_COLUMNS} columns."
 
 
 @dataclass
-class Table:
+class Spreadsheet:
     headings: list[str]
     rows: list[Row]
     remarks: list[str] = field(default_factory=list)
@@ -39,7 +39,7 @@ class Table:
     """It was text, where a stray delimiter shifts a row's cells."""
 
 
-def from_text(text: str, ruleset: Ruleset, sure: bool) -> Table | None:
+def from_text(text: str, ruleset: Ruleset, sure: bool) -> Spreadsheet | None:
     """If `sure`, only where the headings are known; otherwise wherever lines split evenly."""
     lines = [line[:20_000] for line in islice(filter(str.strip, io.StringIO(text)), TITLE_ROWS)]
     ranked = []
@@ -51,9 +51,9 @@ def from_text(text: str, ruleset: Ruleset, sure: bool) -> Table | None:
     (required, known), tabular, _, delimiter = max(ranked)
     if not ((required > 1 and known > 2) if sure else (tabular or (required and known > 1))):
         return None
-    table = _table(_split(text, delimiter), ruleset)
-    table.ragged = True
-    return table
+    spreadsheet = _spreadsheet(_split(text, delimiter), ruleset)
+    spreadsheet.ragged = True
+    return spreadsheet
 
 
 def _split(text: str, delimiter: str) -> Iterator[Row]:
@@ -90,7 +90,7 @@ def _cell(value: object) -> str:
     return f"{Decimal(text.replace(',', '.')).normalize():f}" if FORMATTED.fullmatch(text) else text
 
 
-def from_workbook(data: bytes, ruleset: Ruleset) -> Table:
+def from_workbook(data: bytes, ruleset: Ruleset) -> Spreadsheet:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
@@ -105,7 +105,7 @@ def from_workbook(data: bytes, ruleset: Ruleset) -> Table:
         raise Unreadable(f"This workbook is damaged ({type(error).__name__}). Save it again, or as .csv.") from None
 
 
-def _best_sheet(data: bytes, ruleset: Ruleset) -> Table:
+def _best_sheet(data: bytes, ruleset: Ruleset) -> Spreadsheet:
     # Imported here, as it would add a fifth of a second to the start of every command.
     import openpyxl
 
@@ -130,13 +130,13 @@ def _best_sheet(data: bytes, ruleset: Ruleset) -> Table:
     if not ranked:
         raise Unreadable("There is nothing in this workbook.")
     best = max(ranked, key=lambda title: (ranked[title][0][0], ranked[title][1]))
-    table = _table(rows(best, EXCEL_ROWS), ruleset)
+    spreadsheet = _spreadsheet(rows(best, EXCEL_ROWS), ruleset)
     if others := [title for title in ranked if title != best]:
-        table.remarks.append(one_line(f"Only the sheet “{best}” was read, and not: {', '.join(others)}."))
-    return table
+        spreadsheet.remarks.append(one_line(f"Only the sheet “{best}” was read, and not: {', '.join(others)}."))
+    return spreadsheet
 
 
-def _table(all_rows: Iterable[Row], ruleset: Ruleset) -> Table:
+def _spreadsheet(all_rows: Iterable[Row], ruleset: Ruleset) -> Spreadsheet:
     rows = list(islice((row for row in all_rows if any(row[1])), MAX_ROWS + TITLE_ROWS + 1))
     if not rows:
         raise Unreadable("There is nothing in it.")
@@ -149,4 +149,4 @@ def _table(all_rows: Iterable[Row], ruleset: Ruleset) -> Table:
         at = next(place for place, count in enumerate(filled) if count > max(filled) / 2)
     if len(rows) - at - 1 > MAX_ROWS:
         raise too_many_rows()
-    return Table(top[at], rows[at + 1 :], [f"The headings are in row {rows[at][0]}."] if at else [])
+    return Spreadsheet(top[at], rows[at + 1 :], [f"The headings are in row {rows[at][0]}."] if at else [])

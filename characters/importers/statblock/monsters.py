@@ -10,8 +10,8 @@ from combat.rules.shared.d20 import modifier
 
 from .. import fifth, values
 from ..drafts import MAX_ROWS, Reading, Unreadable, too_many_rows
-from ..fifth import ABILITIES, SHORT, Fifth
-from ..prose import ATTACK, SAVE_2024, strikes_in
+from ..fifth import ABILITIES, SHORT, PrintedCreature
+from ..prose import ATTACK, SAVE_2024, attacks_in
 from .markup import SMALL_WORDS, Page, tidy_name
 
 SIZE = "(?:tiny|small|medium|large|huge|gargantuan)"
@@ -113,7 +113,7 @@ def _name(page: Page, header: Header) -> tuple[int, str]:
     return index, ""
 
 
-def _creature(name: str, header: Header, text: str) -> Fifth:
+def _creature(name: str, header: Header, text: str) -> PrintedCreature:
     # A block whose opening lines were lost would otherwise lend its attacks to the one above it.
     if any(len(re.findall(once, text, re.I | re.M)) > 1 for once in (r"^(?:challenge|cr):? \d.*xp", "^actions$")):
         raise Unreadable("Two stat blocks run together here. Each needs its name, Armor Class and Hit Points.")
@@ -123,7 +123,7 @@ def _creature(name: str, header: Header, text: str) -> Fifth:
         if kind not in header.marks:
             raise Unreadable(f"No {label} was found, as in “{label} 15”.")
         figures[kind] = _figure(label, text[header.marks[kind].end() - header.start :][:200], notes)
-    creature = Fifth(name, "npc", figures["ac"], figures["hp"], notes=notes)
+    creature = PrintedCreature(name, "npc", figures["ac"], figures["hp"], notes=notes)
     lines = text.split("\n")
     entries, first = _entries(lines)
     top = "\n".join(lines[:first])
@@ -140,9 +140,9 @@ def _creature(name: str, header: Header, text: str) -> Fifth:
         notes.append("Skipped an attack whose name was not found. Write it as “Bite. Melee Weapon Attack: …”.")
     others = []
     for title, words in entries:
-        strikes = strikes_in(title, words, notes)
-        creature.strikes += strikes
-        others += [] if strikes else [title]
+        attacks = attacks_in(title, words, notes)
+        creature.attacks += attacks
+        others += [] if attacks else [title]
     if others:
         notes.append(f"Left to the GM: {', '.join(others)}.")
     return creature
@@ -174,7 +174,7 @@ def _labelled(top: str) -> dict[str, str]:
     return found
 
 
-def _abilities(creature: Fifth, top: str) -> list[str]:
+def _abilities(creature: PrintedCreature, top: str) -> list[str]:
     """Fills in the scores. Gives the saves that the 2024 table shows to be proficient."""
     text = " ".join(re.sub(r"\b(?:mod|save|score|ability)\b|[|:,;]", " ", top, flags=re.I).split())
     found: dict[str, tuple[str, ...]] = {}
