@@ -1,5 +1,6 @@
 """Who is looking at a campaign: its GM, a seated player, or its shared screen."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -10,7 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from .compiled_sql import compiled_once
 from .limits import trying
-from .models import Campaign, Seat
+from .models import Campaign, Seat, new_code
 
 ViewerKind: TypeAlias = Literal["gm", "play", "tv"]
 YEAR = 365 * 24 * 60 * 60
@@ -92,8 +93,29 @@ def seats_of(request: HttpRequest) -> list[Seat]:
 
 
 def remember(response: HttpResponse, seat: Seat) -> None:
-    name = _cookie(seat.character.campaign.key)
-    response.set_cookie(name, seat.secret, YEAR, httponly=True, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE)
+    _set_cookie(response, _cookie(seat.character.campaign.key), seat.secret)
+
+
+def phone_of(request: HttpRequest, campaign: Campaign) -> str:
+    """The secret mark that a browser is given before it joins, so that it is known again if the reply is lost."""
+    mark = request.COOKIES.get(_phone_cookie(campaign), "")
+    return mark if re.fullmatch("[a-z0-9]{16}", mark) else new_code()
+
+
+def mark_phone(response: HttpResponse, campaign: Campaign, phone: str) -> None:
+    _set_cookie(response, _phone_cookie(campaign), phone)
+
+
+def seat_given_to(phone: str, campaign: Campaign) -> Seat | None:
+    return usable_seats().select_related("character").filter(phone=phone, character__campaign=campaign).first()
+
+
+def _set_cookie(response: HttpResponse, name: str, secret: str) -> None:
+    response.set_cookie(name, secret, YEAR, httponly=True, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE)
+
+
+def _phone_cookie(campaign: Campaign) -> str:
+    return f"phone_{campaign.key}"
 
 
 def _cookie(campaign_key: str) -> str:

@@ -134,6 +134,8 @@ class Seat(models.Model):
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="seat")
     secret = models.CharField(max_length=16, unique=True, default=new_code, editable=False)
+    # The mark of the phone that took it, which gets the secret whenever it opens the join link.
+    phone = models.CharField(max_length=16, unique=True, null=True, blank=True, editable=False)
     seen_at = models.DateTimeField("last seen", null=True, editable=False)
     online = models.BooleanField(default=False, editable=False)
 
@@ -144,10 +146,28 @@ class Seat(models.Model):
     def path(self) -> str:
         return reverse("seat", args=[self.secret])
 
-    def move(self) -> None:
-        """Lock the old phone out. The seat's new link seats another."""
-        self.secret, self.seen_at, self.online = new_code(), None, False
+    def move(self, phone: str | None = None) -> None:
+        """Lock the old phone out. The seat goes to the phone with this mark, or to whichever opens its new link."""
+        self.secret, self.phone, self.seen_at, self.online = new_code(), phone, None, False
+        self.claims.all().delete()
         self.save()
+
+
+class Claim(models.Model):
+    """A phone's "That's me" on a seat that is taken. It gives nothing until the GM approves it."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="claims")
+    key = models.CharField(max_length=16, default=new_key)
+    phone = models.CharField(max_length=16, unique=True)
+    # Shown on the phone and to the GM, who can then tell two phones apart.
+    number = models.PositiveSmallIntegerField()
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return f"Claim {self.number} to {self.seat}"
 
 
 class Fight(models.Model):

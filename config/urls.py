@@ -12,6 +12,7 @@ urlpatterns = [
     path("", joining.home, name="home"),
     path("join/<slug:code>/", joining.join, name="join"),
     path("join/<slug:code>/new/", joining.join_as_new, name="join_as_new"),
+    path("join/<slug:code>/waiting/", joining.await_seat, name="await_seat"),
     path("seat/<slug:secret>/", joining.take_seat, name="seat"),
     path("setup/<slug:code>/", first_gm.setup, name="setup"),
     path("favicon.ico", RedirectView.as_view(url=static("tohit/icon.svg"))),

@@ -1,18 +1,22 @@
 """How a player gets to the table: a join link, a tap on a character, and no account."""
 
-from django.db import IntegrityError, transaction
+from collections.abc import Callable
+from functools import wraps
+
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from .. import access
+from .. import access, seating
 from ..forms import CharacterForm, form_for, sheet_fields
 from ..limits import JOINS, trying
 from ..models import Campaign, Character, Seat
 
 MAX_PARTY = 30
 """Players cannot create characters past this many. The GM can."""
+JUST_TAKEN = "Someone has just taken that character."
+NOT_APPROVED = "The GM has not moved that seat to this phone. Ask them, or choose again."
 
 
 @never_cache
@@ -21,28 +25,69 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "characters/home.html", {"seats": access.seats_of(request)})
 
 
-@never_cache
-def join(request: HttpRequest, code: str) -> HttpResponse:
-    campaign = _campaign(request, code)
-    if seat := access.seat_of(request, campaign.key):
-        return _to_table(seat)
-    taken = False
-    if request.method == "POST":
-        wanted = request.POST.get("character", "")
-        character = next((each for each in _free(campaign) if each.key == wanted), None)
-        if character and (seat := _sit(character)):
+def for_the_unseated(view: Callable[[HttpRequest, Campaign, str], HttpResponse]) -> Callable[..., HttpResponse]:
+    """The view gets the join link's campaign, and the phone's mark. A phone with a seat goes to the table instead."""
+
+    @wraps(view)
+    @never_cache
+    def guarded(request: HttpRequest, code: str) -> HttpResponse:
+        with trying(request, code):
+            # A link that is typed on a phone may get capitals.
+            campaign = get_object_or_404(Campaign, join_code=code.lower())
+        if request.method == "POST":
+            JOINS.spend(campaign.join_code)
+        phone = access.phone_of(request, campaign)
+        if seat := access.seat_of(request, campaign.key) or access.seat_given_to(phone, campaign):
             return _to_table(seat)
-        taken = True
-    return render(request, "characters/join.html", {"campaign": campaign, "free": _free(campaign), "taken": taken})
+        response = view(request, campaign, phone)
+        access.mark_phone(response, campaign, phone)
+        return response
+
+    return guarded
 
 
-@never_cache
-def join_as_new(request: HttpRequest, code: str) -> HttpResponse:
-    campaign = _campaign(request, code)
+@for_the_unseated
+def join(request: HttpRequest, campaign: Campaign, phone: str) -> HttpResponse:
+    if request.method != "POST":
+        return _join_page(request, campaign, NOT_APPROVED if "unapproved" in request.GET else "")
+    if "claim" in request.POST:
+        return _claim(request, campaign, phone)
+    character = _named(_free(campaign), request.POST.get("character", ""))
+    # The other half of a double tap may have got there a moment ago.
+    seat = (character and seating.sit(character, phone)) or access.seat_given_to(phone, campaign)
+    return _to_table(seat) if seat else _join_page(request, campaign, JUST_TAKEN)
+
+
+def _claim(request: HttpRequest, campaign: Campaign, phone: str) -> HttpResponse:
+    character = _named(_taken(campaign), request.POST["claim"])
+    if character is None:
+        return redirect(campaign.join_path)
+    try:
+        seating.claim(character.seat, phone)
+    except seating.TooManyClaims:
+        return _join_page(request, campaign, "Too many phones are waiting for the GM. Try again once they answer.")
+    return redirect("await_seat", campaign.join_code)
+
+
+def _join_page(request: HttpRequest, campaign: Campaign, problem: str) -> HttpResponse:
+    context = {"campaign": campaign, "free": _free(campaign), "taken": _taken(campaign), "problem": problem}
+    return render(request, "characters/join.html", context)
+
+
+@for_the_unseated
+def await_seat(request: HttpRequest, campaign: Campaign, phone: str) -> HttpResponse:
+    """The page asks for itself again until the GM has answered."""
+    if claim := seating.claims_at(campaign.pk).filter(phone=phone).select_related("seat__character").first():
+        return render(request, "characters/waiting.html", {"campaign": campaign, "claim": claim})
+    # The GM may have approved it since this request began.
+    seat = access.seat_given_to(phone, campaign)
+    return _to_table(seat) if seat else redirect(f"{campaign.join_path}?unapproved")
+
+
+@for_the_unseated
+def join_as_new(request: HttpRequest, campaign: Campaign, phone: str) -> HttpResponse:
     if not campaign.players_edit:
         raise Http404
-    if seat := access.seat_of(request, campaign.key):
-        return _to_table(seat)
     rules = campaign.rules
     form_class = form_for(CharacterForm, rules, rules.sheet, sheet_fields(rules, "", "pc"))
     form = form_class(request.POST or None, instance=Character(campaign=campaign))
@@ -50,8 +95,8 @@ def join_as_new(request: HttpRequest, code: str) -> HttpResponse:
         form.add_error(None, f"The party already has {MAX_PARTY} characters. Ask the GM to add yours.")
     if not form.is_valid():
         return render(request, "characters/new.html", {"campaign": campaign, "form": form})
-    with transaction.atomic():
-        return _to_table(Seat.objects.create(character=form.save()))
+    seat = seating.sit(form.save(commit=False), phone) or access.seat_given_to(phone, campaign)
+    return _to_table(seat) if seat else _join_page(request, campaign, "This phone already has a seat. Ask your GM.")
 
 
 @never_cache
@@ -62,25 +107,16 @@ def take_seat(request: HttpRequest, secret: str) -> HttpResponse:
     return _to_table(seat) if request.method == "POST" else render(request, "characters/seat.html", {"seat": seat})
 
 
-def _campaign(request: HttpRequest, code: str) -> Campaign:
-    with trying(request, code):
-        # A link that is typed on a phone may get capitals.
-        campaign = get_object_or_404(Campaign, join_code=code.lower())
-    if request.method == "POST":
-        JOINS.spend(campaign.join_code)
-    return campaign
-
-
 def _free(campaign: Campaign) -> QuerySet[Character]:
     return campaign.characters.filter(role="pc", seat=None).exclude(starts="reserve")
 
 
-def _sit(character: Character) -> Seat | None:
-    try:
-        with transaction.atomic():
-            return Seat.objects.create(character=character)
-    except IntegrityError:
-        return None
+def _taken(campaign: Campaign) -> QuerySet[Character]:
+    return campaign.characters.filter(role="pc", seat__isnull=False).select_related("seat")
+
+
+def _named(characters: QuerySet[Character], key: str) -> Character | None:
+    return next((each for each in characters if each.key == key), None)
 
 
 def _to_table(seat: Seat) -> HttpResponse:

@@ -5,6 +5,8 @@ from functools import lru_cache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
+from characters.seating import Notice, notices_at
+
 from ..display.cards import Card
 from ..display.roster import Header, RosterRow, header_of, online_in, roster_of
 from ..log.sight import Sight
@@ -30,10 +32,19 @@ def _header_html(header: Header, kind: str, base: str) -> SafeString:
     return one_line("combat/_header.html", header=header, kind=kind, base=base)
 
 
+@lru_cache(maxsize=256)
+def _claims_html(claims: tuple[Notice, ...], base: str) -> SafeString:
+    return one_line("combat/_claims.html", claims=claims, base=base)
+
+
 def panels_for(sight: Sight) -> dict[str, SafeString]:
     """What stands around the log."""
     roster, html = sight.shared(_roster)
-    return {"header": _header_html(header_of(sight, roster), sight.viewer.kind, sight.viewer.base), "roster": html}
+    viewer = sight.viewer
+    panels = {"header": _header_html(header_of(sight, roster), viewer.kind, viewer.base), "roster": html}
+    if viewer.is_gm:
+        panels["claims"] = _claims_html(notices_at(viewer.campaign_id), viewer.base)
+    return panels
 
 
 def _roster(sight: Sight) -> tuple[tuple[RosterRow, ...], SafeString]:

@@ -1,56 +1,76 @@
 """A player's own edits to their sheet and weapons."""
 
+from contextlib import suppress
+
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from characters.access import Viewer
-from characters.forms import CharacterForm, WeaponForm, form_for, sheet_fields, weapon_fields
+from characters.forms import CharacterForm, RecordForm, WeaponForm, form_for, sheet_fields, weapon_fields
 from characters.models import Character, Weapon
 
-from .access import admits
-
-MAX_WEAPONS = 40
-
-
-def _own(viewer: Viewer) -> Character:
-    characters = Character.objects.select_related("campaign")
-    character = get_object_or_404(characters, campaign=viewer.campaign_id, key=viewer.character)
-    if not character.campaign.players_edit:
-        raise PermissionDenied
-    return character
+from .. import play
+from ..forms.base import new_token
+from ..play.sheets import EditSheet, RemoveWeapon, SaveWeapon, may_edit
+from ..rules.errors import Refused, RulesError
+from .access import admits, sight_of
+from .tokens import optional_token
 
 
 @require_http_methods(["GET", "POST"])
 @admits("play")
 def edit_character(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     character = _own(viewer)
-    rules = character.campaign.rules
+    rules, weapons = character.campaign.rules, character.weapons.all()
     form_class = form_for(CharacterForm, rules, rules.sheet, sheet_fields(rules, "", "pc"))
     form = form_class(request.POST or None, instance=character)
     if form.is_valid():
-        form.save()
-        return redirect(viewer.base)
-    context = {"form": form, "viewer": viewer, "title": "Your character", "weapons": character.weapons.all()}
-    return render(request, "combat/edit.html", context | {"lists_weapons": True})
+        command = EditSheet(character.key, character.name, rules.sheet.read(character.sheet))
+        if _carried_out(request, viewer, command, form):
+            # The buttons that open a weapon post the sheet, so that nothing typed on it is lost.
+            pages = {"new": "edit/weapon/"} | {each.key: f"edit/weapon/{each.key}/" for each in weapons}
+            return redirect(viewer.base + pages.get(request.POST.get("then", ""), ""))
+    return _page(request, viewer, form, "Your character", weapons=weapons, lists_weapons=True)
 
 
 @require_http_methods(["GET", "POST"])
 @admits("play")
 def edit_weapon(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResponse:
     character = _own(viewer)
+    if key and "delete" in request.POST:
+        # If it has already gone, the list that follows shows as much.
+        with suppress(Refused):
+            play.run(viewer, RemoveWeapon(character.key, key), optional_token(request, viewer))
+        return redirect(f"{viewer.base}edit/")
     rules = character.campaign.rules
     weapon = get_object_or_404(character.weapons, key=key) if key else Weapon(character=character)
-    if key and "delete" in request.POST:
-        weapon.delete()
-        return redirect(f"{viewer.base}edit/")
     usual, rare = weapon_fields(rules)
     form = form_for(WeaponForm, rules, rules.weapon, usual + rare)(request.POST or None, instance=weapon)
-    if form.is_bound and not key and character.weapons.count() >= MAX_WEAPONS:
-        form.add_error(None, f"The limit is {MAX_WEAPONS} weapons. Remove one first.")
     if form.is_valid():
-        form.save()
-        return redirect(f"{viewer.base}edit/")
-    context = {"form": form, "viewer": viewer, "title": "Weapon" if key else "New weapon", "deletable": bool(key)}
-    return render(request, "combat/edit.html", context)
+        command = SaveWeapon(character.key, weapon.name, rules.weapon.read(weapon.stats), key)
+        if _carried_out(request, viewer, command, form):
+            return redirect(f"{viewer.base}edit/")
+    return _page(request, viewer, form, "Weapon" if key else "New weapon", deletable=bool(key))
+
+
+def _own(viewer: Viewer) -> Character:
+    if not may_edit(sight_of(viewer), viewer.character):
+        raise PermissionDenied
+    characters = Character.objects.select_related("campaign")
+    return get_object_or_404(characters, campaign=viewer.campaign_id, key=viewer.character)
+
+
+def _carried_out(request: HttpRequest, viewer: Viewer, command: play.Command, form: RecordForm) -> bool:
+    """If it is refused, the reason is put on the form."""
+    try:
+        play.run(viewer, command, optional_token(request, viewer))
+    except RulesError as reason:
+        form.add_error(None, str(reason))
+    return not form.errors
+
+
+def _page(request: HttpRequest, viewer: Viewer, form: RecordForm, title: str, **more: object) -> HttpResponse:
+    context = {"form": form, "viewer": viewer, "title": title, "token": new_token()}
+    return render(request, "combat/edit.html", context | more)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from characters.access import Viewer
 from characters.links import qr_code, shareable
 from characters.models import Seat
+from characters.seating import drop_lapsed_claims
 
 from ..display.cards import page_of_cards
 from ..forms.base import new_token
@@ -96,11 +97,11 @@ def stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 @admits(*SEATED)
 def here(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Phones say that they are open, since streams only read. The GM's call brings out those that have gone quiet."""
+    """Phones say that they are open, since streams only read. The GM's call clears those that have gone quiet."""
     now = timezone.now()
     if viewer.is_gm:
         changed = Seat.objects.filter(character__campaign=viewer.campaign_id, online=True, seen_at__lt=now - AWAY_AFTER)
-        news = changed.update(online=False)
+        news = changed.update(online=False) + drop_lapsed_claims(viewer.campaign_id)
     else:
         seat, online = Seat.objects.filter(secret=viewer.proof), "leaving" not in request.POST
         news = seat.exclude(online=online).update(online=online, seen_at=now)

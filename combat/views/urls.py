@@ -48,6 +48,7 @@ urlpatterns = [
     path("edit/weapon/", editing.edit_weapon, name="add-weapon"),
     path("edit/weapon/<slug:key>/", editing.edit_weapon, name="edit-weapon"),
     path("invite/", seats.invite, name="invite"),
+    path("claim/", seats.answer_claim, name="claim"),
     path("log/", record.log, name="log"),
     path("recap/", record.recap, name="recap"),
     path("export.md", record.markdown, name="export-markdown"),

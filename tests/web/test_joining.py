@@ -1,12 +1,14 @@
 import re
+from copy import deepcopy
 
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from characters import seating
 from characters.demo import add_demo
 from characters.links import shareable
-from characters.models import Campaign, Seat, new_code
+from characters.models import Campaign, Character, Seat, new_code
 from characters.views.first_gm import setup_code
 from characters.views.joining import MAX_PARTY
 from tests.building import edit, make_campaign, make_character
@@ -52,6 +54,57 @@ def test_only_free_player_characters_are_offered_or_can_be_taken(client, campaig
     for character in others:
         assert "just taken" in client.post(campaign.join_path, {"character": character.key}).text
     assert Seat.objects.count() == 1
+
+
+def arriving(campaign):
+    """A phone that has the join page open."""
+    client = Client()
+    client.get(campaign.join_path)
+    return client
+
+
+def post_unanswered(client, path, data):
+    """The server acts, and the phone gets none of its cookies."""
+    before = deepcopy(client.cookies)
+    client.post(path, data)
+    client.cookies = before
+
+
+def test_the_second_half_of_a_double_tap_gets_the_seat_that_the_first_took(campaign, wren):
+    phone = arriving(campaign)
+    post_unanswered(phone, campaign.join_path, {"character": wren.key})
+    arrived = phone.post(campaign.join_path, {"character": wren.key}, follow=True)
+    assert (arrived.redirect_chain, Seat.objects.count()) == ([(f"/play/{campaign.key}/", 302)], 1)
+    assert "just taken" in arriving(campaign).post(campaign.join_path, {"character": wren.key}).text
+
+
+def test_a_phone_whose_reply_was_lost_finds_its_seat_by_reloading_until_the_seat_is_moved(campaign, wren):
+    phone = arriving(campaign)
+    post_unanswered(phone, campaign.join_path, {"character": wren.key})
+    assert phone.get(campaign.join_path, follow=True).redirect_chain == [(f"/play/{campaign.key}/", 302)]
+    gm(campaign).do("invite/", do=f"move {wren.key}")
+    assert (phone.get(campaign.join_path).status_code, phone.get(f"/play/{campaign.key}/").url) == (200, "/?unseated")
+
+
+def test_a_double_tap_on_join_the_table_makes_one_character(client, campaign):
+    edit(campaign, players_edit=True)
+    path = f"{campaign.join_path}new/"
+    values = Filled(client.get(path).text).values | {"name": "Odo"}
+    post_unanswered(client, path, values)
+    assert client.post(path, values, follow=True).redirect_chain == [(f"/play/{campaign.key}/", 302)]
+    assert [each.name for each in campaign.characters.all()] == ["Odo"]
+
+
+def test_of_two_taps_that_arrive_together_only_one_saves_a_character(campaign):
+    phone = new_code()
+    seats = [seating.sit(Character(campaign=campaign, name="Odo"), phone) for _ in range(2)]
+    assert (seats, campaign.characters.count()) == ([Seat.objects.get(), None], 1)
+
+
+def test_a_phone_whose_character_was_made_a_foe_can_take_another(campaign, wren):
+    phone, tam = player(wren).client, make_character(campaign, "Tam")
+    edit(wren, role="npc")
+    assert phone.post(campaign.join_path, {"character": tam.key}).url == f"/play/{campaign.key}/"
 
 
 def test_a_link_typed_in_capitals_works(client, campaign, wren):

@@ -30,10 +30,10 @@ PLAYER = {
 GM = {
     *("invite", "export-json", "adjust", "rest", "ask", "start-fight", "end-fight", "add-foes", "initiative"),
     *("next-turn", "step-back", "spotlight", "move-up", "show", "new-session", "tracks", "condition", "effect"),
-    *("end-status", "rejudge", "reveal"),
+    *("end-status", "rejudge", "reveal", "claim"),
 }
 AT_THE_TABLE = SCREEN | PLAYER | GM
-BY_SECRET_LINK = {"join", "join_as_new", "seat", "setup"}
+BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "seat", "setup"}
 OPEN = {"home", "favicon.ico", "admin/login/", "admin:login"}
 
 MODELS = ("campaign", "character", "weapon", "fight", "seat", "librarycreature", "libraryweapon")

@@ -1,0 +1,86 @@
+"""Edits to a character's sheet and weapons, made at the table.
+
+Each command writes a silent entry, so that its token works only once.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from characters.models import Character, Weapon
+
+from ..log.sight import Sight
+from ..rules.attack import Weapon as Stats
+from ..rules.creature import Ruling, Sheet
+from ..rules.errors import Refused
+from .command import Command, Context
+
+MAX_WEAPONS = 40
+
+
+def may_edit(sight: Sight, character: str) -> bool:
+    viewer, scene = sight.viewer, sight.scene
+    return character in scene.members and viewer.plays(character) and (viewer.is_gm or scene.campaign.players_edit)
+
+
+@dataclass(frozen=True)
+class SheetCommand(Command):
+    for_players: ClassVar[bool] = True
+    character: str
+
+    def check(self, sight: Sight) -> None:
+        if not may_edit(sight, self.character):
+            raise Refused("That character is not yours to edit.")
+
+    def check_carried(self, sight: Sight, weapon: str) -> None:
+        if all(each.key != weapon for each in sight.scene.members[self.character].weapons):
+            raise Refused("That weapon has been removed.")
+
+    def stored(self, context: Context) -> Character:
+        return Character.objects.get(campaign=context.viewer.campaign_id, key=self.character)
+
+
+@dataclass(frozen=True)
+class EditSheet(SheetCommand):
+    name: str
+    sheet: Sheet
+
+    def carry_out(self, context: Context) -> None:
+        character = self.stored(context)
+        character.name, character.sheet = self.name, self.sheet.as_json()
+        character.save()
+        context.record(Ruling(), kind="edit")
+
+
+@dataclass(frozen=True)
+class SaveWeapon(SheetCommand):
+    name: str
+    stats: Stats
+    weapon: str = ""
+    """The key of the one to change, or empty to add one."""
+
+    def check(self, sight: Sight) -> None:
+        super().check(sight)
+        if self.weapon:
+            self.check_carried(sight, self.weapon)
+        elif len(sight.scene.members[self.character].weapons) >= MAX_WEAPONS:
+            raise Refused(f"The limit is {MAX_WEAPONS} weapons. Remove one first.")
+
+    def carry_out(self, context: Context) -> None:
+        character = self.stored(context)
+        weapon = character.weapons.get(key=self.weapon) if self.weapon else Weapon(character=character)
+        weapon.name, weapon.stats = self.name, self.stats.as_json()
+        weapon.save()
+        context.record(Ruling(), kind="edit")
+
+
+@dataclass(frozen=True)
+class RemoveWeapon(SheetCommand):
+    weapon: str
+
+    def check(self, sight: Sight) -> None:
+        super().check(sight)
+        self.check_carried(sight, self.weapon)
+
+    def carry_out(self, context: Context) -> None:
+        self.stored(context).weapons.get(key=self.weapon).delete()
+        context.record(Ruling(), kind="edit")
