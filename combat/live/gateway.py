@@ -14,7 +14,7 @@ from django.http import FileResponse
 from ..log import wake
 from .hub import Hub
 from .lanes import Lanes
-from .updates import TICKET, Ticket
+from .updates import TICKET
 from .watcher import Watcher
 
 THREADS = 4
@@ -31,6 +31,10 @@ SMALL = 8 * 1024
 BODY_SECONDS = 30
 SLOWEST_UPLOAD = 100 * 1024
 """A large request gets a second more for each this many bytes that arrive."""
+PIECE = 16 * 1024
+"""An event is sent in pieces, so that the connection does not keep a second copy of what is unread."""
+HELD = "tohit.held"
+"""Where a stream notes, in the ASGI scope, the size of the event that it is sending."""
 
 Message: TypeAlias = dict[str, Any]
 Receive: TypeAlias = Callable[[], Awaitable[Message]]
@@ -75,7 +79,7 @@ class Gateway:
             await rejected.answer(receive, send)
             return
         if start and scope[TICKET] and start["status"] == 200 and scope["method"] == "GET" and not self._closed:
-            await self._stream(scope[TICKET], start, receive, send)
+            await self._stream(scope, start, receive, send)
             return
         if start:
             await send(start)
@@ -172,14 +176,14 @@ class Gateway:
                 pass_on({"type": "http.response.body", "body": piece, "more_body": True})
             return None, b""
 
-    async def _stream(self, ticket: Ticket, start: Message, receive: Receive, send: Send) -> None:
+    async def _stream(self, scope: Message, start: Message, receive: Receive, send: Send) -> None:
         if self._hub is None:
             self._hub = Hub()
             self._watcher = Watcher(self._hub)
             self._watcher.start()
             wake.listeners.append(self._hub.wake)
         await send({**start, "headers": [each for each in start["headers"] if each[0] != b"content-length"]})
-        relay = asyncio.ensure_future(_relay(self._hub, ticket, send))
+        relay = asyncio.ensure_future(_relay(self._hub, scope, send))
         hang_up = asyncio.ensure_future(receive())
         try:
             await asyncio.wait((relay, hang_up), return_when=asyncio.FIRST_COMPLETED)
@@ -215,10 +219,14 @@ async def _receive_into(body: IO[bytes], receive: Receive, began: float, seconds
     return bool(message.get("more_body"))
 
 
-async def _relay(hub: Hub, ticket: Ticket, send: Send) -> None:
+async def _relay(hub: Hub, scope: Message, send: Send) -> None:
     """While a viewer does not read, `send` waits, and so the hub is asked for nothing more."""
     with suppress(OSError):
-        async with aclosing(hub.events(ticket)) as events:
+        async with aclosing(hub.events(scope[TICKET])) as events:
             async for event in events:
-                await send({"type": "http.response.body", "body": event, "more_body": True})
+                scope[HELD] = len(event)
+                # `send` waits only before it writes, so the last piece is empty.
+                for start in range(0, len(event) + PIECE, PIECE):
+                    await send({"type": "http.response.body", "body": event[start : start + PIECE], "more_body": True})
+                del event
         await send({"type": "http.response.body", "body": b""})

@@ -11,18 +11,20 @@ from .updates import GOODBYE, HEARTBEAT, Ticket, updates
 
 HEARTBEAT_SECONDS = 15
 RETRY_SECONDS = 1
+CATCHING_UP_AT_ONCE = 8
+"""Each may be owed hundreds of cards, so a crowd's events are not all made before any is sent."""
 logger = logging.getLogger(__name__)
 
 
 class Stream:
     """Holds at most one event. A viewer who does not read falls behind on their cursor, and costs no more memory."""
 
-    __slots__ = ("missed", "ticket", "waiting")
+    __slots__ = ("catching_up", "missed", "ticket", "waiting")
 
     def __init__(self, ticket: Ticket) -> None:
         self.ticket = ticket
         self.waiting: asyncio.Future[bytes] | None = None
-        self.missed = True
+        self.missed = self.catching_up = True
 
     @property
     def is_ready(self) -> bool:
@@ -31,6 +33,11 @@ class Stream:
     def give(self, event: bytes) -> None:
         if self.waiting is not None and not self.waiting.done():
             self.waiting.set_result(event)
+
+    def take(self) -> bytes:
+        """What it was given. It keeps no copy, which would last for as long as the viewer does not read."""
+        given, self.waiting = self.waiting, None
+        return given.result() if given else b""
 
 
 class Hub:
@@ -54,11 +61,12 @@ class Hub:
         try:
             while not self._closed:
                 stream.waiting = self._loop.create_future()
-                if stream.missed or ticket.behind:
+                stream.catching_up = stream.missed or ticket.behind
+                if stream.catching_up:
                     self._wake(campaign_id)
-                event = await stream.waiting
-                yield event
-                if event == GOODBYE:
+                last = await stream.waiting == GOODBYE
+                yield stream.take()
+                if last:
                     return
         finally:
             self._streams[campaign_id].discard(stream)
@@ -97,9 +105,10 @@ class Hub:
         self._failing.discard(campaign_id)
 
     async def _feed(self, campaign_id: int, streams: list[Stream]) -> None:
+        versions = []
         try:
-            tickets = [stream.ticket for stream in streams]
-            events, version = await self._loop.run_in_executor(self._reader, _read, campaign_id, tickets)
+            for group in _groups(streams):
+                versions.append(await self._feed_group(campaign_id, group))
         except Exception:
             if campaign_id not in self._failing:
                 self._failing.add(campaign_id)
@@ -108,10 +117,17 @@ class Hub:
             self._stale.add(campaign_id)
             return
         if campaign_id in self.versions:
-            self.versions[campaign_id] = version
+            # If another process wrote between two groups, the watcher must see that the first is behind.
+            self.versions[campaign_id] = versions[0]
+
+    async def _feed_group(self, campaign_id: int, streams: list[Stream]) -> int:
+        tickets = [stream.ticket for stream in streams]
+        events, version = await self._loop.run_in_executor(self._reader, _read, campaign_id, tickets)
         for stream, event in zip(streams, events, strict=True):
+            stream.catching_up = False
             if event or stream.ticket.behind:
                 stream.give(event)
+        return version
 
     def _heartbeat(self) -> None:
         self._beat = self._loop.call_later(HEARTBEAT_SECONDS, self._heartbeat)
@@ -119,6 +135,14 @@ class Hub:
             # A stream that is being fed must stay ready for what is on its way.
             for stream in streams if campaign_id not in self._pumps else ():
                 stream.give(HEARTBEAT)
+
+
+def _groups(streams: list[Stream]) -> list[list[Stream]]:
+    """Those that are up to date, all together; then the others, a few at a time."""
+    current = [stream for stream in streams if not stream.catching_up]
+    late = [stream for stream in streams if stream.catching_up]
+    groups = [late[start : start + CATCHING_UP_AT_ONCE] for start in range(0, len(late), CATCHING_UP_AT_ONCE)]
+    return [current, *groups] if current else groups
 
 
 def _read(campaign_id: int, tickets: list[Ticket]) -> tuple[list[bytes], int]:

@@ -6,11 +6,13 @@ import gc
 import logging
 import multiprocessing
 import os
+import platform
 import signal
 import socket
 import sys
 import time
 from contextlib import suppress
+from ipaddress import ip_address
 from multiprocessing.connection import wait
 from typing import NoReturn
 
@@ -18,7 +20,9 @@ import uvicorn
 from django.conf import settings
 from django.urls import get_resolver
 
+from .accepting import Acceptor
 from .environment import SetupError
+from .protocol import ImpatientProtocol
 
 BACKLOG = 4096
 OPEN_FILES = 65_536
@@ -42,7 +46,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError(f"port {port} does not exist; choose one from 1 to 65535.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+        # Links give IPv4 addresses, which :: does not serve unless it is asked to.
+        both = family == socket.AF_INET6 and _is_everywhere(host) and socket.has_dualstack_ipv6()
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both)
     except (TypeError, UnicodeError):
         raise SetupError(f"cannot listen on {host}, which is neither an address nor a name.") from None
     except OSError as error:
@@ -56,7 +62,29 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def _is_everywhere(host: str) -> bool:
+    try:
+        return ip_address(host).is_unspecified
+    except ValueError:
+        return False
+
+
+def on_windows() -> bool:
+    return platform.system() == "Windows"
+
+
 class Server(uvicorn.Server):
+    _acceptor: Acceptor | None = None
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        if not (sockets and on_windows()):
+            await super().startup(sockets)
+            return
+        await super().startup([])
+        (listener,) = sockets
+        self._acceptor = Acceptor(listener, lambda: ImpatientProtocol(self.config, self.server_state, {}))
+        self._acceptor.start()
+
     async def on_tick(self, counter: int) -> bool:
         parent = multiprocessing.parent_process()
         return await super().on_tick(counter) or (parent is not None and not parent.is_alive())
@@ -65,6 +93,8 @@ class Server(uvicorn.Server):
         # uvicorn waits for replies to finish, and a stream never would.
         from ..asgi import application
 
+        if self._acceptor:
+            await self._acceptor.stop()
         application.close()
         asyncio.get_running_loop().call_later(GRACE_SECONDS, self._hang_up)
         await super().shutdown(sockets)
@@ -84,6 +114,7 @@ def run(listener: socket.socket) -> None:
     _calm_the_collector()
     config = uvicorn.Config(
         application,
+        http=ImpatientProtocol,
         lifespan="off",
         ws="none",
         log_config=None,

@@ -69,6 +69,11 @@ class Host:
     def serve(self, *options, port=0, **env):
         return self.start("serve", "--host", "127.0.0.1", "--port", port, *options, **env).ready()
 
+    def serve_after(self, code, *options):
+        """A server whose process has first run this Python, such as to shorten a time limit."""
+        args = ["serve", "--host", "127.0.0.1", "--port", "0", *map(str, options)]
+        return self.start("shell", "-c", f"{code}\nfrom config.cli import main\nmain({args})").ready()
+
     def stop(self):
         for server in self.servers:
             server.kill()
@@ -119,6 +124,12 @@ class Server:
 
     def status(self, field):
         return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1])
+
+    def is_connected_to(self, client):
+        """Whether the process still has its end of this socket open, which a client that never reads cannot tell."""
+        ends = [f"0100007F:{port:04X}" for port in (self.port, client.getsockname()[1])]
+        rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+        return any(row[1:3] == ends and row[9] != "0" for row in rows)
 
     @property
     def workers(self):

@@ -5,6 +5,7 @@ from http.client import HTTPResponse
 from combat.live.gateway import MAX_BODY, MAX_BUFFERED, MAX_UPLOAD
 from combat.log.reading import BATCH
 
+from .clients import Table
 from .hosts import linux_only, until
 
 MEGABYTE = 1024 * 1024
@@ -47,7 +48,10 @@ def test_a_stream_ends_as_soon_as_its_viewer_is_shut_out(host, server, table, fo
 
 
 @linux_only
-def test_viewers_that_never_read_hold_nobody_up_and_miss_nothing_when_they_do(server, table, follow):
+def test_viewers_that_never_read_hold_nobody_up_and_miss_nothing_when_they_do(host, follow):
+    # However slow this machine is, they are not to be dropped for taking too long.
+    server = host.serve_after("from config.hosting import protocol; protocol.UNREAD_SECONDS = 3600")
+    table = Table(server.port, host.keys)
     with ExitStack() as stack:
         request = f"GET {table.tv.base}stream/ HTTP/1.1"
         deaf = [stack.enter_context(table.tv.open_raw(request, receive_buffer=1024)) for _ in range(40)]
