@@ -1,11 +1,14 @@
 """Fetches the 5e SRD's monsters. This is the only request that ToHit ever makes of another machine."""
 
 import hashlib
+import ssl
 import time
 from collections.abc import Iterator
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import urlopen
+
+import truststore
 
 from ..importers import Reading, Unreadable
 
@@ -47,7 +50,7 @@ def download(into: bytearray) -> Iterator[int]:
     """Yields the percentage received, by tens. Raises FetchFailed unless it ends with exactly the pinned file."""
     deadline, reported = time.monotonic() + SECONDS, 0
     try:
-        with urlopen(ADDRESS, timeout=min(SILENCE, SECONDS)) as response:
+        with urlopen(ADDRESS, timeout=min(SILENCE, SECONDS), context=_system_certificates()) as response:
             # read1 returns whatever has arrived, so a trickle cannot hold it past the deadline.
             while len(into) <= SIZE and (piece := response.read1(65_536)):
                 into += piece
@@ -64,3 +67,8 @@ def download(into: bytearray) -> Iterator[int]:
         ) from None
     if not is_the_srd(bytes(into)):
         raise FetchFailed("what arrived does not match the checksum")
+
+
+def _system_certificates() -> ssl.SSLContext:
+    """Python from python.org has none of its own on macOS, so the system is asked whom it trusts."""
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
