@@ -5,17 +5,19 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from .hosting import environment
+from .hosting import addresses, environment
 from .hosting.connection import database_settings
 
 DATA_DIR = environment.data_folder()
 PUBLIC_URL = environment.public_url()
+# What the GM may choose among on Invite. There is no choice once a setting or `tohit serve --host` has named one.
+LAN_ADDRESSES = {} if PUBLIC_URL or "TOHIT_LAN_ADDRESS" in os.environ else addresses.lan_addresses()
 # Where phones reach this machine, for links made on the GM's own laptop. `tohit serve` empties it on loopback.
-LAN_ADDRESS = os.environ.get("TOHIT_LAN_ADDRESS", next(iter(environment.lan_addresses()), ""))
+LAN_ADDRESS = os.environ.get("TOHIT_LAN_ADDRESS", next(iter(LAN_ADDRESSES), ""))
 
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("TOHIT_DEBUG") == "1"
-ALLOWED_HOSTS = [*environment.own_hosts(), *environment.extra_hosts()]
+ALLOWED_HOSTS = [*addresses.own_hosts(), *environment.extra_hosts()]
 ALLOWED_HOSTS += filter(None, [LAN_ADDRESS, urlsplit(PUBLIC_URL).hostname])
 TRUSTED_PROXIES = environment.trusted_proxies()
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []

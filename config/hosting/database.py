@@ -12,6 +12,7 @@ from .backups import sqlite_file
 from .environment import SetupError, locked
 
 START_UP_LOCK = int.from_bytes(b"tohit")
+CREATE_DATABASE = "createdb --encoding UTF8 --locale C --template template0"
 
 
 @contextmanager
@@ -40,6 +41,20 @@ def _is_behind() -> bool:
     if any(app in loader.migrated_apps and (app, name) not in known for app, name in loader.applied_migrations):
         raise SetupError("the database was made by a newer ToHit; upgrade, or restore a backup made by this one.")
     return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+def check_encoding() -> None:
+    """In any other encoding all seems well, until a name has an accent or a note has an emoji."""
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW server_encoding")
+        (encoding,) = cursor.fetchone()
+    if encoding != "UTF8":
+        raise SetupError(
+            f"the database's encoding is {encoding}, and ToHit needs UTF8; make one with `{CREATE_DATABASE} NAME`,"
+            " and move anything in this one there with pg_dump and pg_restore."
+        )
 
 
 def check_secret_key() -> None:

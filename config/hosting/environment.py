@@ -1,20 +1,17 @@
-"""What ToHit needs from the machine: a data folder, a secret key, and its own addresses."""
+"""What ToHit needs from the machine: a data folder, a secret key, and the settings in its environment."""
 
 import ipaddress
 import os
 import re
 import secrets
-import socket
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import ifaddr
 from platformdirs import user_data_path
 
 HOST = r"[a-z0-9.-]+|\[[0-9a-f:.]+\]"
-VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "vethernet")
 
 
 class SetupError(Exception):
@@ -101,23 +98,3 @@ def trusted_proxies() -> list[str]:
         except ValueError:
             raise SetupError(f"TOHIT_PROXIES takes addresses or networks such as 10.0.0.0/24, not {proxy}.") from None
     return proxies
-
-
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, with the one that phones most likely reach first."""
-    found = []
-    for adapter in ifaddr.get_adapters():
-        virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)
-        for address in (ipaddress.ip_address(each.ip) for each in adapter.ips if isinstance(each.ip, str)):
-            if not address.is_loopback and not address.is_link_local:
-                found.append((virtual, not str(address).startswith("192.168."), not address.is_private, str(address)))
-    return [address for *_, address in sorted(found)]
-
-
-def own_hosts() -> list[str]:
-    """Every address and name of this machine, as a Host header would give it."""
-    name = socket.gethostname().lower()
-    addresses = [each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips]
-    hosts = [each if isinstance(each, str) else f"[{each[0]}]" for each in addresses]
-    short = name.partition(".")[0]
-    return list(dict.fromkeys(["localhost", "127.0.0.1", "[::1]", name, short, f"{short}.local", *hosts]))

@@ -2,22 +2,29 @@
 
 import io
 import sys
+from collections.abc import Mapping
+from itertools import zip_longest
 
 import segno
 from django.conf import settings
+from django.core.management.color import supports_color
 from django.urls import reverse
 
 from characters.models import Campaign
 from characters.views.first_gm import setup_code
 
 MOST_LISTED = 12
+# From the 256 colours, since themes change the first 16.
+BLACK_INK, BLACK_PAPER, WHITE_PAPER, PLAIN = "\x1b[38;5;16m", "\x1b[48;5;16m", "\x1b[48;5;231m", "\x1b[0m"
+HALF_BLOCKS = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
 
 
-def welcome(origin: str) -> str:
+def welcome(origin: str, others: Mapping[str, str]) -> str:
+    """`others` are the machine's other origins, each with its adapter's name."""
     campaigns = list(Campaign.objects.order_by("pk"))
     own = [campaign for campaign in campaigns if not campaign.is_demo]
     first = own[-1] if own else campaigns[0] if campaigns else None
-    lines = [_qr_code(origin + (first.join_path if first else "/"))]
+    lines = [qr_code(origin + (first.join_path if first else "/"))]
     lines.append(f"ToHit is at {origin}/" + (f". The QR code joins {first.name}." if first else ""))
     if campaigns:
         lines.append("\nPlayers join here:")
@@ -26,6 +33,9 @@ def welcome(origin: str) -> str:
         ]
     if len(campaigns) > MOST_LISTED:
         lines.append("  The links of older campaigns are in the admin.")
+    if others:
+        lines.append("\nIf phones cannot connect, try another of this machine's addresses, and choose it on Invite:")
+        lines += [f"    {other}/  ({adapter})" for other, adapter in others.items()]
     if code := setup_code():
         lines.append(f"\nCreate the GM's account (this link works once):\n    {origin}{reverse('setup', args=[code])}")
     else:
@@ -35,8 +45,19 @@ def welcome(origin: str) -> str:
     return "\n".join(lines).encode(encoding, "replace").decode(encoding)
 
 
-def _qr_code(url: str) -> str:
-    out = io.StringIO()
-    # The compact form needs block characters, which not every terminal's encoding has.
-    segno.make(url).terminal(out, compact=(sys.stdout.encoding or "").lower().startswith("utf"), border=2)
-    return out.getvalue()
+def qr_code(url: str) -> str:
+    """Black on white, whatever the terminal's own colours are. Not every camera reads one that is inverted."""
+    code = segno.make(url)
+    # Two rows to a line need block characters, which not every terminal's encoding has.
+    compact = (sys.stdout.encoding or "").lower().startswith("utf")
+    if not supports_color():
+        out = io.StringIO()
+        code.terminal(out, compact=compact, border=2)
+        return out.getvalue()
+    rows = [list(row) for row in code.matrix_iter(border=2)]
+    if compact:
+        pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[0] * len(rows))
+        lines = ["".join(HALF_BLOCKS[pair] for pair in zip(top, bottom, strict=True)) for top, bottom in pairs]
+    else:
+        lines = ["".join(f"{BLACK_PAPER if dark else WHITE_PAPER}  " for dark in row) for row in rows]
+    return "".join(f"{BLACK_INK}{WHITE_PAPER}{line}{PLAIN}\n" for line in lines)

@@ -1,5 +1,7 @@
 from contextlib import ExitStack
 
+import pytest
+
 from combat.live.gateway import THREADS
 
 from .clients import Table, at_once
@@ -93,3 +95,13 @@ def test_servers_on_other_machines_must_share_the_secret_key(host, server):
 def test_a_database_that_is_not_there_gets_one_line(bare):
     missing = bare.env["DATABASE_URL"].replace(bare.database, "test_tohit_missing")
     assert "does not exist" in bare.refusal("serve", "--host", "127.0.0.1", "--port", 0, DATABASE_URL=missing)
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_every_letter_is_refused_before_anything_is_put_in_it(bare, encoding):
+    sql(f"DROP DATABASE {bare.database}")
+    sql(f"CREATE DATABASE {bare.database} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
+    refusal = bare.refusal("serve", "--host", "127.0.0.1", "--port", 0)
+    assert f"encoding is {encoding}, and ToHit needs UTF8" in refusal
+    assert "createdb --encoding UTF8" in refusal
+    assert "[X]" not in bare.run("showmigrations")

@@ -1,17 +1,19 @@
 import ipaddress
 import os
+import socket
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 
+from characters import links
 from characters.demo import add_demo
 
 from ...hosting import database, server
+from ...hosting.addresses import in_link, lan_addresses
 from ...hosting.environment import SetupError, extra_hosts
 from ...hosting.welcome import welcome
 
-EVERYWHERE = ("0.0.0.0", "::")
 MAX_WORKERS = 64
 
 
@@ -28,23 +30,20 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, workers: int = 1, demo: bool = False, **options: Any) -> None:
         if not 1 <= workers <= MAX_WORKERS:
             raise SetupError(f"--workers takes a number from 1 to {MAX_WORKERS}.")
+        if workers > 1 and server.on_windows():
+            self.stderr.write("tohit: on Windows, processes cannot share a port, so one serves the table.", str)
+            workers = 1
         with server.listen(host, port) as listener:
             # This thread's connection stays open from here on, which tells other processes that a server is running.
             with database.alone():
+                database.check_encoding()
                 database.check_secret_key()
                 database.migrate()
                 if demo:
                     add_demo()
             address, port = listener.getsockname()[:2]
-            shown = f"[{address}]" if ":" in address else address
-            if address not in EVERYWHERE:
-                # Links must name an address that is listened on. Workers read theirs from the environment.
-                reachable = "" if ipaddress.ip_address(address).is_loopback else shown
-                settings.LAN_ADDRESS = os.environ["TOHIT_LAN_ADDRESS"] = reachable
-                settings.ALLOWED_HOSTS.append(shown)
-                os.environ["TOHIT_ALLOWED_HOSTS"] = " ".join([*extra_hosts(), shown])
-            shown = settings.LAN_ADDRESS or ("127.0.0.1" if address in EVERYWHERE else shown)
-            self.stdout.write(welcome(settings.PUBLIC_URL or f"http://{shown}:{port}"))
+            host = host_for_links(address)
+            self.stdout.write(welcome(settings.PUBLIC_URL or f"http://{host}:{port}", other_origins(host, port)))
             self.stdout.flush()
             if workers == 1:
                 server.run(listener)
@@ -52,3 +51,21 @@ class Command(BaseCommand):
                 server.run_workers(listener, workers)
         database.settle()
         server.leave()
+
+
+def host_for_links(listening_on: str) -> str:
+    """The address to print. It also holds the links on every page to addresses that are listened on."""
+    if listening_on == "0.0.0.0" or (listening_on == "::" and socket.has_dualstack_ipv6()):
+        return links.chosen_address() or settings.LAN_ADDRESS or "127.0.0.1"
+    host = next(iter(lan_addresses(version=6)), "[::1]") if listening_on == "::" else in_link(listening_on)
+    reachable = "" if ipaddress.ip_address(host.strip("[]")).is_loopback else host
+    settings.LAN_ADDRESS, settings.LAN_ADDRESSES = reachable, {}
+    settings.ALLOWED_HOSTS.append(host)
+    # Workers read their settings from the environment.
+    os.environ["TOHIT_LAN_ADDRESS"] = reachable
+    os.environ["TOHIT_ALLOWED_HOSTS"] = " ".join([*extra_hosts(), host])
+    return host
+
+
+def other_origins(host: str, port: int) -> dict[str, str]:
+    return {f"http://{address}:{port}": adapter for address, adapter in links.addresses().items() if address != host}
