@@ -59,7 +59,7 @@ def test_twenty_kills_under_load_lose_no_roll_and_repeat_none(host, server, tabl
             each.result()
 
     log = table.log
-    logged = [(entry["body"]["author"], entry["body"]["declared"]["options"]["bonus"]) for entry in log]
+    logged = [(entry["body"]["author"], entry["body"]["deed"]["options"]["bonus"]) for entry in log]
     assert sorted(logged) == sorted(acknowledged)
     assert [entry["seq"] for entry in log] == list(range(1, len(log) + 1))
     assert table.foe_hp == FULL - damage_in(log)
