@@ -181,5 +181,5 @@ def srd_page(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
         yield render_to_string("admin/characters/imports/_fetched.html", result, request)
         yield bottom
 
-    # Compression would hold the progress back until the end.
-    return StreamingHttpResponse(pieces(), headers={"Content-Encoding": "identity"})
+    # Compression, or nginx's buffer, would hold the progress back until the end.
+    return StreamingHttpResponse(pieces(), headers={"Content-Encoding": "identity", "X-Accel-Buffering": "no"})
