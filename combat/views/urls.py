@@ -3,7 +3,7 @@
 from django.urls import path
 
 from ..forms import corrections, fight, rolls, states
-from . import acting, editing, record, seats, sheets, table
+from . import acting, address, editing, record, seats, sheets, table
 
 FORMS = {
     "check": rolls.CheckForm,
@@ -48,6 +48,7 @@ urlpatterns = [
     path("edit/weapon/", editing.edit_weapon, name="add-weapon"),
     path("edit/weapon/<slug:key>/", editing.edit_weapon, name="edit-weapon"),
     path("invite/", seats.invite, name="invite"),
+    path("address/", address.choose, name="address"),
     path("claim/", seats.answer_claim, name="claim"),
     path("log/", record.log, name="log"),
     path("recap/", record.recap, name="recap"),
