@@ -11,8 +11,8 @@ from .access import admits
 from .replies import refusal
 
 
-@require_POST
 @admits("gm")
+@require_POST
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """An empty address takes the choice back."""
     address = request.POST.get("address")
