@@ -23,6 +23,14 @@ def test_every_link_within_the_manual_leads_somewhere(page):
             assert anchor in [each.lower().replace(" ", "-") for each in re.findall("^#+ (.*)", read(target), re.M)]
 
 
+def test_the_readme_has_one_command_to_run_without_the_test_tools_and_ci_runs_its_other():
+    run, test = re.findall(r"```sh\n(.*?)\n```", read("README.md"), re.DOTALL)
+    assert run.startswith("uv run --no-dev tohit serve")
+    assert test in read(".ci/run").splitlines()
+    # Plain words mean the same in bash and in Windows PowerShell, which has no &&.
+    assert re.fullmatch(r"[a-z -]+", run + test)
+
+
 def test_the_example_ruleset_is_the_one_that_the_tests_run():
     assert read("tests/web/toy_ruleset.py") in read("docs/architecture.md")
 
