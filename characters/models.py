@@ -1,6 +1,7 @@
 """What exists between fights. Nothing here changes in play: that is all in the log."""
 
 import secrets
+from contextvars import ContextVar
 from functools import cached_property
 from typing import ClassVar
 
@@ -31,6 +32,18 @@ def ruleset_choices() -> dict[str, str]:
     return {key: ruleset.name for key, ruleset in rulesets().items()}
 
 
+being_imported = ContextVar[int | None]("being_imported", default=None)
+"""The id of the campaign that this thread is importing, which it alone can see."""
+
+
+class CampaignsInUse(models.Manager["Campaign"]):
+    """Leaves out those that are set aside."""
+
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        own = models.Q(pk=pk) if (pk := being_imported.get()) else models.Q()
+        return super().get_queryset().filter(models.Q(set_aside_at=None) | own)
+
+
 class Campaign(models.Model):
     class HitPoints(models.TextChoices):
         NONE = "none", "Only whether it is down"
@@ -46,6 +59,8 @@ class Campaign(models.Model):
     join_code = models.CharField(max_length=16, unique=True, default=new_code, editable=False)
     tv_code = models.CharField(max_length=16, unique=True, default=new_code, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)
+    # Set while it is being imported or deleted, which takes many transactions. It then has no owner and no seats.
+    set_aside_at = models.DateTimeField(null=True, editable=False)
 
     show_defense = models.BooleanField("Players see foes' defense", default=False)
     show_hp = models.CharField("Players see of foes' HP", max_length=10, choices=HitPoints, default=HitPoints.BAND)
@@ -53,6 +68,9 @@ class Campaign(models.Model):
     real_dice = models.BooleanField("Real dice may be typed in", default=True)
     players_correct = models.BooleanField("Players may correct their own latest roll", default=True)
     players_edit = models.BooleanField("Players may create and edit their characters", default=False)
+
+    objects = CampaignsInUse()
+    including_set_aside = models.Manager["Campaign"]()
 
     def __str__(self) -> str:
         return self.name

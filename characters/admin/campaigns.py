@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from ..forms import CampaignForm, form_for
 from ..links import qr_code, shareable
 from ..models import Campaign, new_code
+from ..removal import contents_of, remove
 from .owned import OwnedAdmin
 
 
@@ -52,6 +53,17 @@ class CampaignAdmin(OwnedAdmin):
             request.POST = request.POST.copy()  # type: ignore[assignment]
             request.POST["_continue"] = "1"  # type: ignore[misc]
         return super().response_add(request, obj, post_url_continue)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Django would load every entry of the log, and with the database locked.
+        return [str(each) for each in objs], contents_of(objs), set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Campaign) -> None:
+        remove(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Campaign]) -> None:
+        for campaign in queryset:
+            remove(campaign)
 
     @admin.display(description="Play")
     def fight_screen(self, campaign: Campaign) -> str:

@@ -1,56 +1,53 @@
 """Imports an exported campaign, and keeps it only if every screen can show it."""
 
-from contextlib import suppress
+import io
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import Error as DatabaseError
 
-from characters.access import gm_of, screen_of
-from characters.models import Campaign
+from characters.models import Campaign, being_imported
 
-from ..display.cards import session_cards
-from ..display.recap import recap_of
-from ..display.roster import header_of, roster_of
-from ..log import reading
-from ..log.scene import Scene, scene_of
-from ..log.sight import Sight
-from ..play.corrections import replay
-from ..play.rolls import cast_of
-from ..rules.dice.throwing import DiceNeeded
-from ..rules.errors import Refused, RulesError
-from . import export as archive
-from .verify import NONSENSE
+from . import saving
+from .log_on_disk import LogOnDisk
+from .set_aside import discard, sweep
+from .trial import try_out
+from .unpacking import needing_repair, unpack
+
+IN_MEMORY = 1024 * 1024
+"""A shorter log never touches the disk."""
 
 
-def import_campaign(content: bytes, owner: User) -> Campaign:
-    """Raises RulesError, and then nothing is saved."""
-    found = archive.read(content)
-    with transaction.atomic():
-        try:
-            campaign = archive.unpack(found, owner)
-            scene = scene_of(campaign.pk)
-            _try_screen(Sight(gm_of(campaign), scene))
-            _try_screen(Sight(screen_of(campaign), scene))
-            _try_open_cards(scene)
-        except RulesError:
-            raise
-        except NONSENSE as error:
-            raise RulesError(f"The log has been edited, and no longer makes sense ({error!r}).") from None
+def import_campaign(content: bytes | IO[bytes], owner: User, warn: Callable[[str], object] | None = None) -> Campaign:
+    """Raises RulesError or OSError, and then nothing is kept. `warn` is told of each sheet that needs repair."""
+    sweep()
+    with tempfile.SpooledTemporaryFile(IN_MEMORY) as scratch:
+        log = LogOnDisk(scratch)
+        exported = unpack(io.BytesIO(content) if isinstance(content, bytes) else content, log)
+        campaign = saving.begin(exported)
+        with _kept_only_if_whole(campaign):
+            saving.save_characters(campaign, exported)
+            saving.save_log(campaign, log)
+            try_out(campaign)
+            saving.finish(campaign, owner)
+    if warn:
+        for problem in needing_repair(exported):
+            warn(f"Needs repair. {problem}")
     return campaign
 
 
-def _try_screen(sight: Sight) -> None:
-    """Screens keep what they have drawn by its hash."""
-    cards = list(session_cards(sight, None))
-    luck = [each.luck for each in recap_of(sight, cards).players]
-    hash((header_of(sight, roster_of(sight, frozenset())), *cards, *(card.order for card in cards), *luck))
-
-
-def _try_open_cards(scene: Scene) -> None:
-    """Those that can still be corrected must run. Another release may judge them otherwise, which is no fault."""
-    for entry in reading.heads(scene.campaign.pk, *reading.session_span(scene.campaign.pk, scene.session)):
-        body = entry.body
-        if body.declared and not body.cast.keys() >= set(cast_of(scene, body.declared)):
-            raise RulesError(f"Entry {entry.seq} of the log names a character that it does not describe.")
-        with suppress(Refused, DiceNeeded):
-            replay(scene, body, body.tracks)
+@contextmanager
+def _kept_only_if_whole(campaign: Campaign) -> Iterator[None]:
+    before = being_imported.set(campaign.pk)
+    try:
+        yield
+    except BaseException:
+        # If it is the database that has failed, a later sweep does this.
+        with suppress(DatabaseError):
+            discard(campaign.pk)
+        raise
+    finally:
+        being_imported.reset(before)

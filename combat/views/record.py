@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
+from django.middleware.gzip import re_accepts_gzip
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from characters.access import Viewer, screen_of
 
-from ..archive.export import pack
+from ..archive.export import pack, pack_gzipped
 from ..display import exports
 from ..display.cards import page_of_cards, session_cards
 from ..display.recap import recap_of
@@ -93,7 +94,21 @@ def spreadsheet(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_safe
 @admits("gm")
 def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return _download(sight_of(viewer), ".json", "application/json", pack(viewer.campaign_id))
+    if not re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
+        return _download(sight_of(viewer), ".json", "application/json", pack(viewer.campaign_id))
+    # The browser saves plain JSON. Left to the middleware, all of that would first be held in memory here.
+    response = _download(sight_of(viewer), ".json", "application/json", pack_gzipped(viewer.campaign_id))
+    response["Content-Encoding"] = "gzip"
+    return response
+
+
+@require_safe
+@admits("gm")
+def gzipped_archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    response = _download(sight_of(viewer), ".json.gz", "application/gzip", pack_gzipped(viewer.campaign_id))
+    # Or the middleware would compress it again.
+    response["Content-Encoding"] = "identity"
+    return response
 
 
 def _download(sight: Sight, ending: str, content_type: str, content: Iterable[bytes]) -> HttpResponse:

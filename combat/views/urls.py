@@ -55,5 +55,6 @@ urlpatterns = [
     path("export.md", record.markdown, name="export-markdown"),
     path("export.csv", record.spreadsheet, name="export-csv"),
     path("export.json", record.archive, name="export-json"),
+    path("export.json.gz", record.gzipped_archive, name="export-gzip"),
     *(path(f"{name}/", acting.act, {"form_class": form_class}, name=name) for name, form_class in FORMS.items()),
 ]

@@ -99,15 +99,14 @@ class Evening(RuleBasedStateMachine):
         campaign = self.t.campaign
         exported = b"".join(archive.pack(campaign.pk))
         moved = import_campaign(exported, campaign.owner)
-        assert json.loads(b"".join(archive.pack(moved.pk))) == json.loads(exported)
+        assert json.loads(b"".join(archive.pack(moved.pk))) == json.loads(exported) | {"name": moved.name}
         assert scene_of(moved.pk).state == self.scene.state
         assert differences(campaign.pk) == differences(moved.pk) == []
 
 
 @pytest.mark.parametrize("ruleset", ["bg3", "chase", "daggerheart"])
 def test_the_cache_the_bounds_and_an_export_hold_over_any_evening(owner, monkeypatch, ruleset):
-    for module in (writer, archive):
-        monkeypatch.setattr(module, "CHECKPOINT_EVERY", 3)
+    monkeypatch.setattr(writer, "CHECKPOINT_EVERY", 3)
     done = set()
 
     def evening():

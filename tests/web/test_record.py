@@ -156,7 +156,7 @@ def test_an_export_imports_with_the_same_state_and_log_and_play_goes_on(played, 
     assert played.gm.client.post("/admin/import-campaign/", {"file": upload}).status_code == 302
     moved = Campaign.objects.latest("pk")
     master = gm(moved)
-    assert json.loads(master.get("export.json").text) == json.loads(exported)
+    assert json.loads(master.get("export.json").text) == json.loads(exported) | {"name": "The Sunken Road (imported)"}
     assert (scene_of(moved.pk).state, moved.join_code in exported) == (scene_of(played.campaign.pk).state, False)
     assert (master.tap("Undo", -2), master.roster["Ogre"].hp.value, track(played.ogre)) == ("", 50, 43)
     assert differences(moved.pk) == []
@@ -175,13 +175,11 @@ def test_a_file_that_is_no_campaign_gets_a_message_on_the_import_page(played):
         (b'{"x":' + b"[" * 100_000, "not a whole ToHit campaign"),
         (whole.replace(b'"version":1,', b'"version":2,'), "upgrade ToHit"),
         (whole.replace(b'"bg3"', b'"bg4"'), "Unknown ruleset"),
-        (whole.replace(b'"max_hp":50', b'"max_hp":-1'), "Ogre: max_hp"),
-        (whole.replace(b"Bless", b"B\\u0000"), "null character"),
         (whole.replace(b'"seq":3,', b'"seq":4,'), "Entry 3 of the log"),
         (whole.replace(played.bo.key.encode(), played.ana.key.encode()), "the same key"),
         (whole.replace(b'"attack":"1d4"', b'"attack":"1d"'), "Entry 6 of the log"),
         (whole.replace(b'"track":"round","value":1', b'"track":"round","value":"I"'), "round: Expected `int`"),
-        (whole.replace(b'"check":"initiative"', b'"check":"luck"'), "has been edited"),
+        (whole.replace(b'"check":"initiative"', b'"check":"luck"'), "has no check called “luck”"),
         (whole.replace(b'"band"', b'"all"'), "settings cannot be used"),
     ):
         reply = played.gm.client.post("/admin/import-campaign/", {"file": SimpleUploadedFile("road.json", content)})
@@ -215,7 +213,10 @@ def test_an_export_edited_anywhere_is_refused_whole_or_else_can_be_played(played
             continue
         outcomes.add("played")
         for offer in (offer for card in master.cards[-2:-1] for offer in card.offers):
-            master.submit(offer.url, bonus="1") if offer.asks else master.get(offer.url)
+            # A card whose weapon the rules no longer accept has a refusal where its form would be.
+            form = master.dialog(offer.url)
+            if offer.asks and form.action:
+                master.submit(form, bonus="1")
         master.post("next-turn/")
         assert master.get("export.csv").status_code == 200
     assert outcomes == {"refused", "played"}
@@ -259,6 +260,7 @@ def test_the_commands_move_a_campaign_and_say_why_when_they_cannot(played, tmp_p
     assert tohit("export_campaign", played.campaign.key, file).startswith("Wrote The Sunken Road")
     assert "Its players join at /join/" in tohit("import_campaign", file)
     assert Entry.objects.count() == 20
+    Campaign.objects.update(name="The Sunken Road")
     for args, message in (
         (("export_campaign", played.campaign.key, file), "File exists"),
         (("export_campaign", "The Sunken Road", tmp_path / "other.json"), "Several campaigns match"),

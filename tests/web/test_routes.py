@@ -28,6 +28,7 @@ PLAYER = {
     *("step", "undo", "redo", "fix", "react", "damage-dice", "edit", "add-weapon", "edit-weapon"),
 }
 GM = {
+    "export-gzip",
     *("invite", "export-json", "adjust", "rest", "ask", "start-fight", "end-fight", "add-foes", "initiative"),
     *("next-turn", "step-back", "spotlight", "move-up", "show", "new-session", "tracks", "condition", "effect"),
     *("end-status", "rejudge", "reveal", "address", "claim"),

@@ -12,7 +12,7 @@ class Command(BaseCommand):
     help = "Add a campaign that was exported from ToHit, with its state and its log."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="the export, plain or gzipped")
         parser.add_argument("--gm", help="the user name of its GM (needed if there are several)")
 
     def handle(self, *args: Any, file: Path, gm: str | None, **options: Any) -> None:
@@ -22,9 +22,11 @@ class Command(BaseCommand):
             names = ", ".join(each.username for each in everyone) or "nobody yet; run `tohit serve` and create one"
             raise CommandError(f"Name the campaign's GM with --gm. The GMs here: {names}.")
         try:
-            campaign = import_campaign(file.read_bytes(), owners[0])
+            with file.open("rb") as source:
+                # A pipe cannot be read from its start again.
+                campaign = import_campaign(source if source.seekable() else source.read(), owners[0], self.stderr.write)
         except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+            raise CommandError(f"Cannot import {file}: {error.strerror}.") from None
         except RulesError as error:
             raise CommandError(str(error)) from None
         self.stdout.write(f"Imported {campaign.name}. Its players join at {campaign.join_path}")
