@@ -13,6 +13,7 @@ from combat.rules.resolve import plan_attack, saving_throw
 from combat.rules.ruleset import Ruleset
 
 from .damage_types import check_spelling
+from .edits import EditsForm
 from .models import Campaign, Character, Weapon
 
 
@@ -38,7 +39,7 @@ class RuleField(forms.Field):
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         try:
-            return bool(self.to_python(data) != initial)
+            return bool(self.to_python(data) != self.to_python(self.prepare_value(initial)))
         except forms.ValidationError:
             return True
 
@@ -56,18 +57,24 @@ def _widget(rule: kinds.Field[Any]) -> forms.Widget:
     return forms.TextInput({"autocapitalize": "off", "autocomplete": "off", "spellcheck": "false"})
 
 
-class RecordForm(forms.ModelForm[Any]):
+class RecordForm(EditsForm):
     """A model form, plus a field for each of a ruleset's. Those are stored together in one JSON column."""
 
     column: ClassVar[str]
     record: ClassVar[type[Record]] = Record
     ruleset: ClassVar[Ruleset]
+    omits_rare: ClassVar[bool] = False
+    """Leave out rare fields that are empty, for pages that cannot fold them away."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare(self) -> None:
         self.stored, problems = self.record.salvage(getattr(self.instance, self.column))
-        self.needs_repair = bool(problems) and not self.instance._state.adding
+        self.needs_repair = bool(problems) and not self.is_new
         self.initial = {**self.stored.given, **self.initial}
+        for name, rule in self.record.fields.items():
+            if self.omits_rare and rule.rare and name in self.fields:
+                in_use = self.add_prefix(name) in self.data if self.is_bound else self.stored[name] != rule.default
+                if not in_use:
+                    del self.fields[name]
         self.warnings: list[str] = []
         """Shown after a save. They do not prevent it."""
 
@@ -79,7 +86,7 @@ class RecordForm(forms.ModelForm[Any]):
         names = [name for name in self.record.fields if name in self.fields]
         if any(name in self.errors for name in names):
             return self.cleaned_data
-        record = self.stored.but(**{name: self.cleaned_data[name] for name in names})
+        record = self.stored.but(**{name: self.cleaned_data[name] for name in names if self.is_edited(name)})
         try:
             check_spelling(record, names)
             self.check(record)
@@ -133,9 +140,9 @@ F = TypeVar("F", bound=RecordForm)
 
 
 def form_for(base: type[F], ruleset: Ruleset, record: type[Record], names: Iterable[str] | None = None) -> type[F]:
-    """`base` with the record's fields, or only those named."""
+    """`base` with the record's fields, or only those named, less any rare ones that are empty."""
     declared: Mapping[str, Any] = {name: RuleField(record.fields[name]) for name in names or record.fields}
-    return type(base.__name__, (base,), {**declared, "ruleset": ruleset, "record": record})
+    return type(base.__name__, (base,), {**declared, "ruleset": ruleset, "record": record, "omits_rare": bool(names)})
 
 
 def sheet_fields(ruleset: Ruleset, *roles: str) -> list[str]:

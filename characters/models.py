@@ -78,6 +78,10 @@ class Campaign(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("table", args=["gm", self.key])
 
+    def lock(self) -> None:
+        """Make others who add characters wait until the transaction ends."""
+        Campaign.objects.select_for_update(no_key=True).filter(pk=self.pk).first()
+
     @property
     def rules(self) -> Ruleset:
         return find_ruleset(self.ruleset)
@@ -122,6 +126,8 @@ class Character(models.Model):
     # Numbered copies of one foe share a group: its name. They share a turn, and can attack together.
     group = models.CharField(max_length=MAX_NAME, blank=True, editable=False)
     sheet = models.JSONField(default=dict, blank=True, editable=False)
+    # What the last import gave, by which the next one tells the file's values from the GM's.
+    imported = models.JSONField(default=dict, blank=True, editable=False)
 
     old_sheet: object = None
     """While it is being saved: the sheet that the database held."""
@@ -132,6 +138,12 @@ class Character(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def join_party(self) -> None:
+        """Drop what only a foe has, which would keep a player character off the table. Save it afterwards."""
+        self.role, self.starts, self.alias, self.group = "pc", self.Starts.TABLE, "", ""
+        if self.pk:
+            FightFoe.objects.filter(character=self).delete()
 
 
 class Weapon(models.Model):
@@ -216,3 +228,15 @@ class FightFoe(models.Model):
 
     def __str__(self) -> str:
         return f"{self.count} × {self.character}"
+
+
+class Submission(models.Model):
+    """An admin form that has been saved, and where it led. Sent again, it leads there and saves nothing."""
+
+    fingerprint = models.CharField(max_length=64, unique=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    location = models.TextField(blank=True)
+    popup = models.TextField(blank=True, help_text="What a popup told the page that opened it.")
+
+    def __str__(self) -> str:
+        return self.fingerprint

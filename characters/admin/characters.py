@@ -6,9 +6,10 @@ from django.http import HttpRequest
 
 from combat.rules.ruleset import Ruleset
 
+from ..edits import SHOWN
 from ..forms import CharacterForm, WeaponForm, form_for, sheet_fields, weapon_fields
 from ..models import Character, Weapon
-from .owned import CampaignFilter, ChildAdmin, Owned
+from .owned import CampaignFilter, ChildAdmin, OwnedInline
 
 
 def weapon_fieldsets(ruleset: Ruleset, *first: str) -> Any:
@@ -19,7 +20,24 @@ def weapon_fieldsets(ruleset: Ruleset, *first: str) -> Any:
     ]
 
 
-class WeaponInline(Owned, admin.StackedInline[Weapon, Character]):
+def sheet_fieldsets(ruleset: Ruleset, stored: object, *for_foes: str) -> Any:
+    """Rare fields are folded away while they are empty."""
+    rare = [name for name, field in ruleset.sheet.fields.items() if field.rare]
+    in_use = ruleset.sheet.salvage(stored)[0].as_json().keys() & rare
+
+    def usual(role: str) -> list[str]:
+        return [name for name in sheet_fields(ruleset, role) if name not in rare]
+
+    fieldsets = [
+        ("Sheet", "", usual("")),
+        ("For a player character", "for-pc", usual("pc")),
+        ("For a foe", "for-npc", [*for_foes, *usual("npc")]),
+        ("Rarely needed", "" if in_use else "collapse", rare),
+    ]
+    return [(title, {"fields": fields, "classes": ["grid", style]}) for title, style, fields in fieldsets if fields]
+
+
+class WeaponInline(OwnedInline, admin.StackedInline[Weapon, Character]):
     model = Weapon
     ruleset: Ruleset
 
@@ -27,7 +45,7 @@ class WeaponInline(Owned, admin.StackedInline[Weapon, Character]):
         return 0 if obj and obj.pk and obj.weapons.exists() else 1
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        return weapon_fieldsets(self.ruleset, "name")
+        return weapon_fieldsets(self.ruleset, "name", SHOWN)
 
     def get_formset(self, request: HttpRequest, obj: Character | None = None, **kwargs: Any) -> Any:
         return super().get_formset(request, obj, form=form_for(WeaponForm, self.ruleset, self.ruleset.weapon), **kwargs)
@@ -50,13 +68,13 @@ class CharacterAdmin(ChildAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Character | None = None) -> Any:
         ruleset = self.parent_of(request, obj).rules
-        fieldsets = [
-            (None, "", ["campaign", "name", "role"]),
-            ("Sheet", "", sheet_fields(ruleset, "")),
-            ("For a player character", "for-pc", sheet_fields(ruleset, "pc")),
-            ("For a foe", "for-npc", ["starts", "alias", *sheet_fields(ruleset, "npc")]),
-        ]
-        return [(title, {"fields": fields, "classes": ["grid", role]}) for title, role, fields in fieldsets if fields]
+        first = (None, {"fields": ["campaign", "name", "role"], "classes": ["grid"]})
+        return [first, *sheet_fieldsets(ruleset, obj and obj.sheet, "starts", "alias")]
+
+    def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
+        if obj.role == "pc":
+            obj.join_party()
+        super().save_model(request, obj, form, change)
 
     def get_inline_instances(self, request: HttpRequest, obj: Character | None = None) -> list[Any]:
         inline = WeaponInline(self.model, self.admin_site)

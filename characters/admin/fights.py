@@ -1,26 +1,51 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import ForeignKey
+from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
+from django.db.models import ForeignKey, Q
 from django.http import HttpRequest
+from django.utils.http import urlencode
 
-from ..models import Campaign, Fight, FightFoe
-from .owned import CampaignFilter, ChildAdmin, Owned
+from ..edits import EditsForm
+from ..models import Campaign, Character, Fight, FightFoe
+from .owned import CampaignFilter, ChildAdmin, OwnedInline
 
 
-class FoeInline(Owned, admin.TabularInline[FightFoe, Fight]):
+class FoeSelect(RelatedFieldWidgetWrapper):
+    """Its + opens the form for a foe in this campaign's reserve."""
+
+    campaign: Campaign
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        context = super().get_context(name, value, attrs)
+        foe = {"campaign": str(self.campaign.pk), "role": "npc", "starts": Character.Starts.RESERVE.value}
+        return context | {"url_params": f"{context['url_params']}&{urlencode(foe)}"}
+
+
+class FoeInline(OwnedInline, admin.TabularInline[FightFoe, Fight]):
     model = FightFoe
     campaign: Campaign
 
     def formfield_for_foreignkey(self, db_field: "ForeignKey[Any]", request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "character":
-            kwargs["queryset"] = self.campaign.characters.filter(role="npc", group="").order_by("name")
+            # A foe that is listed may since have been given a number.
+            listed = Q(pk__in=FightFoe.objects.filter(fight__campaign=self.campaign).values("character"))
+            kwargs["queryset"] = self.campaign.characters.filter(Q(group="") | listed, role="npc").order_by("name")
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field: Any = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if db_field.name == "character":
+            links = {"can_add_related": True, "can_change_related": True}
+            field.widget = FoeSelect(field.widget.widget, db_field.remote_field, self.admin_site, **links)
+            field.widget.campaign = self.campaign
+        return field
 
 
 @admin.register(Fight)
 class FightAdmin(ChildAdmin):
     parent = "campaign"
+    form = EditsForm
     fields = ("campaign", "name")
     list_display = ("name", "campaign")
     list_filter = (CampaignFilter,)

@@ -9,17 +9,20 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 
 from combat.rules.registry import rulesets
 from combat.rules.ruleset import Ruleset
 
-from ..forms import CharacterForm, WeaponForm, form_for, sheet_fields
+from ..edits import SHOWN
+from ..forms import CharacterForm, WeaponForm, form_for
 from ..library import srd
 from ..library.models import LibraryAttack, LibraryCreature, LibraryWeapon
 from ..library.stock import stock
 from . import importing, picking
-from .characters import weapon_fieldsets
-from .owned import OWNER, Owned, OwnedAdmin
+from .characters import sheet_fieldsets, weapon_fieldsets
+from .origin import FromCampaign, FromFight, origin_of
+from .owned import OWNER, OwnedAdmin, OwnedInline
 
 OWNER.update({LibraryCreature: "owner", LibraryWeapon: "owner", LibraryAttack: "creature__owner"})
 
@@ -77,8 +80,9 @@ class ShelfAdmin(OwnedAdmin):
         obj.owner_id, obj.ruleset = request.user.pk, self.ruleset_of(request, obj).key
         super().save_model(request, obj, form, change)
 
-    def _pick_link(self, ids: Iterable[int]) -> str:
-        return f"{reverse(f'admin:characters_{self.opts.model_name}_pick')}?ids={','.join(map(str, ids))}"
+    def _pick_link(self, request: HttpRequest, ids: Iterable[int]) -> str:
+        query = urlencode({"ids": ",".join(map(str, ids)), **origin_of(request)})
+        return f"{reverse(f'admin:characters_{self.opts.model_name}_pick')}?{query}"
 
     @admin.action(description="Use the selected %(verbose_name_plural)s in a campaign")
     def pick(self, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
@@ -86,15 +90,19 @@ class ShelfAdmin(OwnedAdmin):
         if len(ids) > picking.MOST:
             self.message_user(request, f"Choose at most {picking.MOST} at a time.", messages.ERROR)
             return None
-        return HttpResponseRedirect(self._pick_link(ids))
+        return HttpResponseRedirect(self._pick_link(request, ids))
 
-    @admin.display(description="Use")
-    def use(self, entry: Any) -> str:
-        verb = self.picker.verb
-        return format_html('<a href="{}" aria-label="{} {}">{}</a>', self._pick_link([entry.pk]), verb, entry, verb)
+    def get_list_display(self, request: HttpRequest) -> Any:
+        @admin.display(description="Use")
+        def use(entry: Any) -> str:
+            link, verb = self._pick_link(request, [entry.pk]), self.picker.verb
+            return format_html('<a href="{}" aria-label="{} {}">{}</a>', link, verb, entry, verb)
+
+        name, *rest = self.list_display
+        return [name, use, *rest]
 
 
-class AttackInline(Owned, admin.StackedInline[LibraryAttack, LibraryCreature]):
+class AttackInline(OwnedInline, admin.StackedInline[LibraryAttack, LibraryCreature]):
     model = LibraryAttack
     ruleset: Ruleset
 
@@ -102,7 +110,7 @@ class AttackInline(Owned, admin.StackedInline[LibraryAttack, LibraryCreature]):
         return 0 if obj and obj.pk else 1
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        return weapon_fieldsets(self.ruleset, "name")
+        return weapon_fieldsets(self.ruleset, "name", SHOWN)
 
     def get_formset(self, request: HttpRequest, obj: LibraryCreature | None = None, **kwargs: Any) -> Any:
         return super().get_formset(request, obj, form=form_for(WeaponForm, self.ruleset, self.ruleset.weapon), **kwargs)
@@ -111,8 +119,8 @@ class AttackInline(Owned, admin.StackedInline[LibraryAttack, LibraryCreature]):
 @admin.register(LibraryCreature)
 class LibraryCreatureAdmin(ShelfAdmin):
     picker = picking.CreaturePicker
-    list_display = ("name_and_warning", "use", "defense", "hp", "challenge", "ruleset", "source")
-    list_filter = (RulesetFilter, "role")
+    list_display = ("name_and_warning", "defense", "hp", "challenge", "ruleset", "source")
+    list_filter = (RulesetFilter, "role", FromCampaign, FromFight)
     search_fields = ("name", "=challenge", "source", "attacks__name")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LibraryCreature]:
@@ -133,13 +141,8 @@ class LibraryCreatureAdmin(ShelfAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         ruleset = self.ruleset_of(request, obj)
-        fieldsets = [
-            (None, ["name", *self.get_readonly_fields(request, obj), "role", "challenge", "notes"]),
-            ("Sheet", sheet_fields(ruleset, "")),
-            ("For a player character", sheet_fields(ruleset, "pc")),
-            ("For a foe", sheet_fields(ruleset, "npc")),
-        ]
-        return [(title, {"fields": fields}) for title, fields in fieldsets if fields]
+        first = ["name", *self.get_readonly_fields(request, obj), "role", "challenge", "notes"]
+        return [(None, {"fields": first}), *sheet_fieldsets(ruleset, obj and obj.sheet)]
 
     def get_inline_instances(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         inline = AttackInline(self.model, self.admin_site)
@@ -157,8 +160,8 @@ class LibraryCreatureAdmin(ShelfAdmin):
 @admin.register(LibraryWeapon)
 class LibraryWeaponAdmin(ShelfAdmin):
     picker = picking.WeaponPicker
-    list_display = ("name_and_warning", "use", "damage", "ruleset", "source")
-    list_filter = (RulesetFilter,)
+    list_display = ("name_and_warning", "damage", "ruleset", "source")
+    list_filter = (RulesetFilter, FromCampaign, FromFight)
     search_fields = ("name", "source", "stats__damage")
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:

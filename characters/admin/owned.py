@@ -1,6 +1,7 @@
 """Keeps each GM's admin to their own campaigns: in lists, selects and filters alike."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
@@ -10,8 +11,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
 
-from ..models import Campaign, Character, Fight, FightFoe, Seat, Weapon
+from ..edits import EditsForm, EditsFormSet
+from ..models import Campaign, Character, Fight, FightFoe, Seat, Weapon, new_code
 from ..repairs import problems_of
+from .once import TOKEN, once
 
 OWNER: dict[type[Model], str] = {
     Campaign: "owner",
@@ -49,8 +52,17 @@ class Owned(admin.options.BaseModelAdmin[Any]):
     has_view_permission = has_change_permission = has_delete_permission = has_add_permission
 
 
+class OwnedInline(Owned, admin.options.InlineModelAdmin[Any, Any]):
+    form = EditsForm
+    formset = EditsFormSet
+
+
 class OwnedAdmin(Owned, admin.ModelAdmin[Any]):
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return once(request, partial(super().changeform_view, request, *args, **kwargs))
+
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        context[TOKEN] = new_code()
         # A form that was sent has already changed its instance, and shows its own errors.
         if (row := kwargs.get("obj")) and request.method == "GET":
             context["problems"] = problems_of(row)
@@ -64,8 +76,8 @@ class OwnedAdmin(Owned, admin.ModelAdmin[Any]):
 
     @admin.display(description="Name", ordering="name")
     def name_and_warning(self, row: Model) -> str:
-        if problems := problems_of(row):
-            return format_html('{} <small class="needs-repair">Needs repair. {}</small>', row, problems[0])
+        if problems_of(row):
+            return format_html('{} <small class="needs-repair">Needs repair</small>', row)
         return str(row)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:

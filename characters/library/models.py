@@ -16,6 +16,8 @@ class Shelved(models.Model):
     name = models.CharField(max_length=MAX_NAME)
     source = models.CharField(max_length=100, blank=True, editable=False)
     notes = models.TextField(blank=True)
+    # As on a character.
+    imported = models.JSONField(default=dict, blank=True, editable=False)
 
     class Meta:
         abstract = True
@@ -63,3 +65,15 @@ class Stocking(models.Model):
 
     def __str__(self) -> str:
         return self.ruleset
+
+
+class ColumnMapping(models.Model):
+    """What a GM said that the columns of one spreadsheet mean."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    ruleset = models.CharField(max_length=30)
+    headings = models.JSONField()
+    targets = models.JSONField()
+
+    def __str__(self) -> str:
+        return ", ".join(self.headings)
