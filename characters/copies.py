@@ -1,7 +1,7 @@
 """Numbered copies of a foe, whose numbers tell players nothing of the hidden ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from combat.rules.fields import MAX_NAME
@@ -29,11 +29,12 @@ class Pattern:
     sheet: Any
     weapons: tuple[PatternWeapon, ...] = ()
     alias: str = ""
+    imported: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, foe: Character) -> "Pattern":
         weapons = tuple(PatternWeapon(each.name, each.stats, each.key) for each in foe.weapons.all())
-        return cls(foe.group or foe.name, foe.sheet, weapons, _bare_alias(foe))
+        return cls(foe.group or foe.name, foe.sheet, weapons, _bare_alias(foe), foe.imported)
 
 
 class Batch(NamedTuple):
@@ -50,7 +51,7 @@ def make_copies(
     A copy in plain sight takes the next number after those that players see, and a hidden foe with that name moves to
     a higher one. With `in_reserve`, the copies wait for the log to bring them to the table.
     """
-    everyone = list(Character.objects.filter(campaign_id=campaign_id).defer("sheet"))
+    everyone = list(Character.objects.filter(campaign_id=campaign_id).defer("sheet", "imported"))
     seen = [each for each in everyone if each.key in presence.present and each.key not in presence.hidden]
     hidden = [each for each in everyone if each.key in presence.hidden]
     originals = {each.name for each in everyone if each.role == "npc" and not each.group}
@@ -66,6 +67,7 @@ def make_copies(
             copy = Character(campaign_id=campaign_id, role="npc", starts=starts, sheet=pattern.sheet or {})
             copy.name, copy.alias = _numbered(pattern.kind, number), _numbered(pattern.alias, number)
             copy.group = "" if is_original else pattern.kind
+            copy.imported = pattern.imported
             made[at].append(copy)
         (hidden if hide else seen).extend(made[at])
         if not hide:

@@ -1,6 +1,7 @@
 """The forms of an import's steps, and the sealed parcel in which the browser carries it from one to the next."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,8 +12,9 @@ from django.http import HttpRequest
 from combat.rules.registry import rulesets
 from combat.rules.ruleset import Ruleset
 
-from ..importers import MAX_BYTES, TOO_LARGE, Reading, Table, Unreadable
+from ..importers import MAX_BYTES, TOO_LARGE, Reading, Spreadsheet, Unreadable
 from ..importers.spreadsheet import columns
+from ..library.matching import Match
 from ..library.saving import Destination, usual_start
 from ..models import Campaign, Character
 from .owned import owned
@@ -20,7 +22,21 @@ from .owned import owned
 MAX_PARCEL = 2_400_000
 """Django refuses a form whose fields pass 2.5 MB."""
 PARCEL_SECONDS = 6 * 60 * 60
-T = TypeVar("T", Reading, Table)
+
+
+@dataclass
+class Pending:
+    """An import that waits to be confirmed."""
+
+    reading: Reading
+    role: str = ""
+    """That of every creature in it, if the GM has said."""
+    headings: list[str] = field(default_factory=list)
+    chosen: dict[str, str] = field(default_factory=dict)
+    """What the GM said that a spreadsheet's columns mean, by "#" and their numbers."""
+
+
+T = TypeVar("T", Pending, Spreadsheet)
 
 
 def destinations(request: HttpRequest, keys: Collection[str] | None = None) -> dict[str, Destination]:
@@ -30,7 +46,7 @@ def destinations(request: HttpRequest, keys: Collection[str] | None = None) -> d
     return {name: each for name, each in found.items() if keys is None or each.ruleset.key in keys}
 
 
-def seal(request: HttpRequest, place: str, contents: Reading | Table) -> str:
+def seal(request: HttpRequest, place: str, contents: Pending | Spreadsheet) -> str:
     """Nothing of an import is kept on the server between its steps, in a session, a file or a cache."""
     salt = f"{type(contents).__name__}:{request.user.pk}"
     parcel = signing.dumps([place, msgspec.to_builtins(contents)], salt=salt, compress=True)
@@ -39,10 +55,10 @@ def seal(request: HttpRequest, place: str, contents: Reading | Table) -> str:
     return parcel
 
 
-def unseal(request: HttpRequest, field: str, kind: type[T]) -> tuple[str, Destination, T]:
+def unseal(request: HttpRequest, name: str, kind: type[T]) -> tuple[str, Destination, T]:
     salt = f"{kind.__name__}:{request.user.pk}"
     try:
-        place, contents = signing.loads(request.POST.get(field, ""), salt=salt, max_age=PARCEL_SECONDS)
+        place, contents = signing.loads(request.POST.get(name, ""), salt=salt, max_age=PARCEL_SECONDS)
         return place, destinations(request)[place], msgspec.convert(contents, kind)
     except (signing.BadSignature, msgspec.ValidationError, KeyError):
         raise Unreadable("That page is out of date, or its campaign is gone. Nothing was saved: start again.") from None
@@ -91,9 +107,9 @@ class SourceForm(PlaceForm):
 class ColumnsForm(forms.Form):
     """A select for each column that has a heading or a value."""
 
-    def __init__(self, table: Table, ruleset: Ruleset, data: Any = None) -> None:
+    def __init__(self, table: Spreadsheet, ruleset: Ruleset, chosen: dict[str, str], data: Any = None) -> None:
         super().__init__(data)
-        matched = columns.match(table.headings, ruleset, {})
+        matched = columns.match(table.headings, ruleset, chosen)
         offered = columns.targets(ruleset, 3)
         known = columns.targets(ruleset)
         for at, (heading, target) in enumerate(zip(table.headings, matched, strict=True)):
@@ -114,19 +130,20 @@ class ColumnsForm(forms.Form):
 class ConfirmForm(forms.Form):
     """Asks only what this import leaves open."""
 
-    def __init__(self, reading: Reading, to: Destination, known: int, data: Any = None) -> None:
+    def __init__(self, reading: Reading, to: Destination, matches: list[Match], data: Any = None) -> None:
         super().__init__(data)
-        if known:
+        if known := sum(bool(match.rows) for match in matches):
             self.fields["existing"] = forms.ChoiceField(
                 label=f"Already there: {known:,}",
+                label_suffix="",
                 choices=[("update", "Update them"), ("keep", "Leave them as they are")],
                 initial="update",
                 required=False,
-                help_text="An update keeps their seats, damage taken, and any attacks or counters that the file lacks.",
+                help_text="An update keeps their seats, damage taken, and what you set that the file does not give.",
             )
-        if to.campaign and any(draft.role == "npc" for draft in reading.drafts):
+        if to.campaign and (foes := sum(match.role == "npc" for match in matches)):
             self.fields["starts"] = forms.ChoiceField(
-                label="New foes begin", choices=Character.Starts.choices, initial=usual_start(reading.drafts)
+                label="New foes begin", choices=Character.Starts.choices, initial=usual_start(foes)
             )
         if reading.problems:
             self.fields["skip_broken"] = forms.BooleanField(

@@ -1,7 +1,6 @@
 """The import pages: paste or upload, map columns, preview, confirm."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from django.contrib import admin, messages
@@ -19,15 +18,14 @@ from combat.rules.errors import RulesError
 from combat.rules.registry import rulesets
 
 from .. import importers
-from ..importers import Reading, Table, Unmapped, Unreadable, fifth
+from ..importers import Reading, Spreadsheet, Unmapped, fifth
 from ..importers.spreadsheet.template import template
-from ..importers.summary import particulars
-from ..library import srd
-from ..library.saving import Destination, identity, save
-from .import_forms import ColumnsForm, ConfirmForm, PlaceForm, SourceForm, seal, unseal
+from ..library import mappings, srd
+from ..library.saving import Destination, save
+from ..models import Character
+from .import_forms import ColumnsForm, ConfirmForm, Pending, PlaceForm, SourceForm, seal, unseal
+from .previews import preview_of
 
-MOST_SHOWN = 400
-MOST_PROBLEMS = 100
 PROGRESS = "<!-- progress -->"
 
 
@@ -67,6 +65,8 @@ def _step(request: HttpRequest) -> HttpResponse:
                 return _confirm(request)
             case "columns" | "remap":
                 return _columns(request)
+            case "role":
+                return _change_role(request)
     except RulesError as error:
         messages.error(request, str(error))
         return redirect("admin:characters_import")
@@ -81,67 +81,78 @@ def _step(request: HttpRequest) -> HttpResponse:
     return _page(request, "start", "Import characters and foes", form=form, rulesets=rulesets())
 
 
-def _read(request: HttpRequest, place: str, to: Destination, found: Reading | Table, is_srd: bool) -> HttpResponse:
+def _read(
+    request: HttpRequest, place: str, to: Destination, found: Reading | Spreadsheet, is_srd: bool
+) -> HttpResponse:
     if isinstance(found, Reading):
         reading = importers.finish(srd.credited(found) if is_srd else found, to.ruleset)
-        return _page(request, "preview", "Preview", **_preview(request, place, to, reading))
+        return _preview(request, place, to, Pending(reading))
+    chosen = mappings.recall(request.user.pk or 0, to.ruleset, found.headings)
     try:
-        reading = importers.finish(found, to.ruleset)
+        reading = importers.finish(found, to.ruleset, chosen)
     except Unmapped as error:
-        return _mapping(request, place, found, ColumnsForm(found, to.ruleset), str(error))
-    return _page(request, "preview", "Preview", **_preview(request, place, to, reading, found))
+        return _mapping(request, place, found, ColumnsForm(found, to.ruleset, chosen), str(error))
+    if chosen:
+        reading.remarks.append("The columns are read as you mapped them before.")
+    return _preview(request, place, to, Pending(reading, headings=found.headings, chosen=chosen), found)
 
 
-def _mapping(request: HttpRequest, place: str, table: Table, form: ColumnsForm, problem: str = "") -> HttpResponse:
-    parcel = seal(request, place, table)
-    return _page(request, "columns", "What does each column hold?", form=form, table=parcel, problem=problem)
+def _preview(
+    request: HttpRequest,
+    place: str,
+    to: Destination,
+    pending: Pending,
+    table: Spreadsheet | None = None,
+    data: Any = None,
+) -> HttpResponse:
+    return _page(request, "preview", "Preview", **preview_of(request, place, to, pending, table, data))
+
+
+def _mapping(
+    request: HttpRequest, place: str, table: Spreadsheet, form: ColumnsForm, problem: str = ""
+) -> HttpResponse:
+    context = {"form": form, "table": seal(request, place, table), "problem": problem, "role": _role(request)}
+    return _page(request, "columns", "What does each column hold?", **context)
+
+
+def _role(request: HttpRequest) -> str:
+    role = request.POST.get("role", "")
+    return role if role in Character.ROLES else ""
 
 
 def _columns(request: HttpRequest) -> HttpResponse:
-    place, to, table = unseal(request, "table", Table)
-    mapped = any(name.startswith("column_") for name in request.POST)
-    form = ColumnsForm(table, to.ruleset, request.POST if mapped else None)
-    if request.POST["step"] == "remap" or not form.is_valid():
+    place, to, table = unseal(request, "table", Spreadsheet)
+    if request.POST["step"] == "remap":
+        posted = {name.replace("column_", "#"): each for name, each in request.POST.dict().items() if "column_" in name}
+        return _mapping(request, place, table, ColumnsForm(table, to.ruleset, posted))
+    form = ColumnsForm(table, to.ruleset, {}, request.POST)
+    if not form.is_valid():
         return _mapping(request, place, table, form)
     try:
         reading = importers.finish(table, to.ruleset, form.chosen())
     except Unmapped as error:
         return _mapping(request, place, table, form, str(error))
-    return _page(
-        request, "preview", "Preview", **_preview(request, place, to, reading, table), chosen=form.cleaned_data
-    )
+    return _preview(request, place, to, Pending(reading, _role(request), table.headings, form.chosen()), table)
 
 
-def _preview(
-    request: HttpRequest, place: str, to: Destination, reading: Reading, table: Table | None = None, data: Any = None
-) -> dict[str, Any]:
-    existing = to.existing()
-    known = sum(identity(draft) in existing for draft in reading.drafts)
-    words = to.ruleset.defense_words
-    cards = [
-        (
-            draft,
-            words["pc" if draft.role == "pc" else "npc"],
-            particulars(draft, to.ruleset),
-            identity(draft) in existing,
-        )
-        for draft in reading.drafts[:MOST_SHOWN]
-    ]
-    context: dict[str, Any] = {"reading": reading, "to": to, "cards": cards, "parcel": seal(request, place, reading)}
-    context |= {"unshown": len(reading.drafts) - len(cards), "problems": reading.problems[:MOST_PROBLEMS]}
-    # A table too large to carry can still be imported with the columns as they were matched.
-    with suppress(Unreadable):
-        context["table"] = table and seal(request, place, table)
-    return context | {"form": ConfirmForm(reading, to, known, data)}
+def _change_role(request: HttpRequest) -> HttpResponse:
+    place, to, pending = unseal(request, "parcel", Pending)
+    pending.role = _role(request)
+    table = unseal(request, "table", Spreadsheet)[2] if request.POST.get("table") else None
+    return _preview(request, place, to, pending, table)
 
 
 def _confirm(request: HttpRequest) -> HttpResponse:
-    place, to, reading = unseal(request, "parcel", Reading)
-    form = ConfirmForm(reading, to, len(reading.drafts), request.POST)
+    place, to, pending = unseal(request, "parcel", Pending)
+    reading, existing = pending.reading, to.existing()
+    matches = [existing.match(draft, reading.format, pending.role) for draft in reading.drafts]
+    form = ConfirmForm(reading, to, matches, request.POST)
     if not form.is_valid():
-        return _page(request, "preview", "Preview", **_preview(request, place, to, reading, data=request.POST))
+        return _preview(request, place, to, pending, data=request.POST)
     update, starts = form.cleaned_data.get("existing") != "keep", form.cleaned_data.get("starts", "")
-    saved = save(reading.drafts, to, reading.format, update, starts)
+    saved = save(reading.drafts, to, reading.format, update, starts, pending.role)
+    if pending.chosen:
+        mappings.remember(request.user.pk or 0, to.ruleset, pending.headings, pending.chosen)
     only_weapons = all(draft.role == "weapon" for draft in reading.drafts)
     if to.campaign and not only_weapons:
         table = to.campaign.get_absolute_url()
@@ -175,7 +186,7 @@ def srd_page(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
         try:
             yield from (format_html("<span>{}%</span> ", percent) for percent in srd.download(data))
             reading = srd.credited(importers.read(bytes(data), to.ruleset))
-            result = _preview(request, form.cleaned_data["place"], to, reading)
+            result = preview_of(request, form.cleaned_data["place"], to, Pending(reading))
         except RulesError as error:
             result = {"failure": error, "address": srd.ADDRESS}
         yield render_to_string("admin/characters/imports/_fetched.html", result, request)

@@ -9,14 +9,21 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
+from combat.rules.errors import RulesError
 from combat.rules.ruleset import Ruleset
 
+from ..copies import Batch, Pattern, make_copies
 from ..importers import Draft, Unreadable
+from ..importers.drafts import AttackDraft
 from ..models import Campaign, Character, Weapon
+from ..presence import presence_of
 from ..signals import edited, replaced
+from .matching import Existing, Match
+from .merging import last_weapon, merged_sheet, merged_weapon
 from .models import LibraryAttack, LibraryCreature, LibraryWeapon
 
 BATCH = 500
+REVISED = ("sheet", "stats", "source", "challenge", "imported", "role", "starts", "alias")
 MOST_AT_THE_TABLE = 12
 """With more foes than this, a file is a bestiary and not one fight."""
 
@@ -55,100 +62,132 @@ class Destination:
     def shelf(self) -> dict[str, Any]:
         return {"owner_id": self.owner_id, "ruleset": self.ruleset.key}
 
-    def existing(self) -> dict[tuple[str, str], list[Any]]:
-        """By role and name. Numbered copies go by the name of their group."""
-        found = defaultdict(list)
-        for each in self.creatures():
-            for name in {each.name.casefold(), getattr(each, "group", "").casefold()} - {""}:
-                found[each.role, name].append(each)
-        for weapon in self.weapons():
-            found["weapon", weapon.name.casefold()].append(weapon)
-        return dict(found)
+    def existing(self) -> Existing:
+        return Existing(self.creatures(), self.weapons(), self.campaign)
 
     def lock(self) -> None:
         """So that a form sent twice finds the first one's rows, and does not add them again."""
         if self.campaign:
-            Campaign.objects.select_for_update().filter(pk=self.campaign.pk).first()
+            self.campaign.lock()
         else:
             User.objects.select_for_update().filter(pk=self.owner_id or 0).first()
 
 
-def identity(draft: Draft) -> tuple[str, str]:
-    return draft.role, draft.name.casefold()
+def usual_start(foes: int) -> str:
+    return Character.Starts.RESERVE if foes > MOST_AT_THE_TABLE else Character.Starts.TABLE
 
 
-def usual_start(drafts: Sequence[Draft]) -> str:
-    many = sum(draft.role == "npc" for draft in drafts) > MOST_AT_THE_TABLE
-    return Character.Starts.RESERVE if many else Character.Starts.TABLE
+def save(
+    drafts: Sequence[Draft], to: Destination, source: str = "", update: bool = True, starts: str = "", role: str = ""
+) -> Saved:
+    """An update keeps whatever the draft does not speak of.
 
-
-def save(drafts: Sequence[Draft], to: Destination, source: str = "", update: bool = True, starts: str = "") -> Saved:
-    """`starts` is where new foes begin in a campaign. An update keeps whatever the draft does not speak of."""
+    `starts` is where new foes begin in a campaign. Given as the table, it also brings a fresh one of each foe that has
+    fallen. `role` makes every creature a player character or a foe, whatever the file says.
+    """
     if to.owner_id is None and any(draft.role == "weapon" for draft in drafts):
         raise Unreadable("Weapons go to a GM's library, and this campaign has no GM yet.")
     # Rows are built before the transaction, which holds up every roll on SQLite.
-    starts = starts or usual_start(drafts)
-    fresh = [_new(draft, to, source, starts) for draft in drafts]
+    place = starts or usual_start(sum(each.role != "weapon" and (role or each.role) == "npc" for each in drafts))
+    fresh = [_new(draft, to, source, place, role) for draft in drafts]
     with transaction.atomic():
         to.lock()
         existing = to.existing()
-        added = [(row, draft) for row, draft in zip(fresh, drafts, strict=True) if identity(draft) not in existing]
-        known = [draft for draft in drafts if identity(draft) in existing]
-        changed = {id(row): (row, draft) for draft in known if update for row in existing[identity(draft)]}
-        sheets = {row.key: row.sheet for row, _ in changed.values() if isinstance(row, Character)}
+        matches = [existing.match(draft, source, role) for draft in drafts]
+        added = [(row, draft) for row, draft, match in zip(fresh, drafts, matches, strict=True) if not match.rows]
+        known = [(match, draft) for match, draft in zip(matches, drafts, strict=True) if match.rows]
+        to_table = starts in (Character.Starts.TABLE, Character.Starts.HIDDEN)
+        fallen = [match.rows[0] for match, _ in known if to_table and existing.has_fallen(match)]
         _insert(row for row, _ in added)
-        _update([row for row, draft in changed.values() if _revise(row, draft, to, source)])
-        _save_attacks([each for each in (*added, *changed.values()) if each[1].role != "weapon"], to, bool(changed))
+        _insert(_attack(row, each.name, each.stats, to) for row, draft in added for each in _attacks_of(draft))
+        before = _revise_all(known, to, source) if update and known else {}
         if to.campaign:
             edited(to.campaign.pk)
-            characters = [row for row, _ in changed.values() if isinstance(row, Character)]
-            if before := {row.key: sheets[row.key] for row in characters if row.sheet != sheets[row.key]}:
+            if before:
                 replaced(to.campaign.pk, before)
-    return Saved(len(added), len(known) if update else 0, 0 if update else len(known))
+            if fallen:
+                batches = [Batch(Pattern.of(foe), 1, hidden=starts == Character.Starts.HIDDEN) for foe in fallen]
+                make_copies(to.campaign.pk, batches, presence_of(to.campaign.pk))
+    return Saved(len(added) + len(fallen), len(known) if update else 0, 0 if update else len(known))
 
 
-def _new(draft: Draft, to: Destination, source: str, starts: str) -> Model:
-    shelved = {**to.shelf, "name": draft.name, "source": source, "notes": "\n".join(draft.notes)}
+def _given(draft: Draft, source: str) -> dict[str, Any]:
+    """For a row's `imported`."""
+    attacks = {each.name.casefold(): each.stats for each in draft.attacks}
+    return {"source": source, "role": draft.role, "sheet": draft.sheet, "attacks": attacks}
+
+
+def _new(draft: Draft, to: Destination, source: str, starts: str, role: str) -> Model:
+    named = {"name": draft.name, "imported": _given(draft, source)}
+    shelved = {**to.shelf, **named, "source": source, "notes": "\n".join(draft.notes)}
     if draft.role == "weapon":
         return LibraryWeapon(**shelved, stats=draft.attacks[0].stats)
-    sheet = to.ruleset.sheet.read(draft.sheet).as_json()
+    sheet, role = to.ruleset.sheet.read(draft.sheet).as_json(), role or draft.role
     if to.campaign:
-        place = starts if draft.role == "npc" else Character.Starts.TABLE
-        return Character(campaign=to.campaign, name=draft.name, role=draft.role, sheet=sheet, starts=place)
-    return LibraryCreature(**shelved, role=draft.role, sheet=sheet, challenge=draft.challenge)
+        place = starts if role == "npc" else Character.Starts.TABLE
+        return Character(**named, campaign=to.campaign, role=role, sheet=sheet, starts=place)
+    return LibraryCreature(**shelved, role=role, sheet=sheet, challenge=draft.challenge)
 
 
-def _revise(row: Any, draft: Draft, to: Destination, source: str) -> bool:
+def _attacks_of(draft: Draft) -> list[AttackDraft]:
+    return [] if draft.role == "weapon" else draft.attacks
+
+
+def _attack(owner: Model, name: str, stats: dict[str, Any], to: Destination) -> Model:
+    if to.campaign:
+        return Weapon(character_id=owner.pk, name=name, stats=stats)
+    return LibraryAttack(creature_id=owner.pk, name=name, stats=stats)
+
+
+def _revise_all(known: list[tuple[Match, Draft]], to: Destination, source: str) -> dict[str, object]:
+    """Returns the old sheet of each character whose sheet has changed, by its key."""
+    rows = list({id(row): (row, draft, match.role) for match, draft in known for row in match.rows}.values())
+    sheets = [(row, row.sheet) for row, _, _ in rows if isinstance(row, Character)]
+    # Attacks go first, while each row still holds what its last import gave.
+    _save_attacks([(row, draft) for row, draft, _ in rows], to, source)
+    _update([row for row, draft, role in rows if _revise(row, draft, role, to, source)])
+    return {row.key: old for row, old in sheets if row.sheet != old}
+
+
+def _revise(row: Any, draft: Draft, role: str, to: Destination, source: str) -> bool:
     """Whether anything changed."""
-    changes: dict[str, Any] = {} if isinstance(row, Character) else {"source": source}
+    last, given = row.imported, _given(draft, source)
+    remembered = {part: last.get(part, {}) | given[part] for part in ("sheet", "attacks")}
+    changes: dict[str, Any] = {"imported": given | remembered}
+    if not isinstance(row, Character):
+        changes["source"] = source
     if draft.role == "weapon":
-        changes["stats"] = draft.attacks[0].stats
+        [attack] = draft.attacks
+        changes["stats"] = merged_weapon(to.ruleset, row.stats, attack, draft, last_weapon(last, attack.name, source))
     else:
-        stored, problems = to.ruleset.sheet.salvage(row.sheet)
-        sheet, contradictions = to.ruleset.sheet.salvage(stored.as_json() | draft.sheet)
-        if new := [each for each in contradictions if each not in problems]:
-            raise Unreadable(f"{draft.name} cannot be updated, so nothing was saved: {new[0]}")
-        changes["sheet"] = sheet.as_json()
+        try:
+            changes |= {"sheet": merged_sheet(to.ruleset, row.sheet, draft, last.get("sheet")), "role": role}
+        except RulesError as error:
+            raise Unreadable(f"{draft.name} cannot be updated, so nothing was saved: {error}") from None
     if isinstance(row, LibraryCreature) and draft.challenge:
         changes["challenge"] = draft.challenge
     differs = any(getattr(row, name) != value for name, value in changes.items())
+    if isinstance(row, Character) and row.role != role == "pc":
+        row.join_party()
     vars(row).update(changes)
     return differs
 
 
-def _save_attacks(owners: list[tuple[Any, Draft]], to: Destination, some_exist: bool) -> None:
+def _save_attacks(owners: list[tuple[Any, Draft]], to: Destination, source: str) -> None:
     """An attack keeps its key through an update, as the log and open forms refer to it."""
     model: Any = Weapon if to.campaign else LibraryAttack
     link = "character_id" if to.campaign else "creature_id"
-    stored = model.objects.filter(**{f"{link}__in": to.creatures().values("pk")}) if some_exist else ()
+    stored = model.objects.filter(**{f"{link}__in": to.creatures().values("pk")})
     known = {(getattr(each, link), each.name.casefold()): each for each in stored}
     added, changed = [], []
     for owner, draft in owners:
-        for attack in draft.attacks:
+        for attack in _attacks_of(draft):
             if (row := known.get((owner.pk, attack.name.casefold()))) is None:
-                added.append(model(name=attack.name, stats=attack.stats, **{link: owner.pk}))
-            elif row.stats != attack.stats:
-                row.stats = attack.stats
+                added.append(_attack(owner, attack.name, attack.stats, to))
+                continue
+            last = last_weapon(owner.imported, attack.name, source)
+            if (stats := merged_weapon(to.ruleset, row.stats, attack, draft, last)) != row.stats:
+                row.stats = stats
                 changed.append(row)
     _insert(added)
     _update(changed)
@@ -169,7 +208,7 @@ def _insert(rows: Iterable[Model]) -> None:
 def _update(rows: Iterable[Model]) -> None:
     """As an upsert: `bulk_update` builds a CASE for every row and field, and is many times slower."""
     for model, batch in _by_model(rows).items():
-        names = [field.name for field in model._meta.fields if field.name in ("sheet", "stats", "source", "challenge")]
+        names = [field.name for field in model._meta.fields if field.name in REVISED]
         model._default_manager.bulk_create(
             batch, BATCH, update_conflicts=True, update_fields=names, unique_fields=["id"]
         )

@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 from django.db import DatabaseError
 from django.urls import reverse
@@ -9,6 +12,7 @@ from characters.models import Character, Fight, Weapon
 from combat.rules.registry import rulesets
 from combat.rules.samples import samples
 from tests.building import make_campaign, make_character, track
+from tests.web.admin_pages import filled, page
 
 from .reading import read, text_of
 
@@ -71,15 +75,15 @@ def test_a_weapon_is_given_once_and_only_within_its_ruleset(gm, owner, campaign)
 
 
 def test_the_action_leads_to_the_page_that_adds_those_selected(gm, campaign, rat):
-    page = gm.post(CREATURES, {"action": "pick", "_selected_action": [rat.pk]}, follow=True)
-    assert b"How many: Bog Rat" in page.content
+    shown = gm.post(CREATURES, {"action": "pick", "_selected_action": [rat.pk]}, follow=True)
+    assert b"How many: Bog Rat" in shown.content
 
 
 @pytest.mark.parametrize("key", rulesets())
 def test_entries_are_made_and_edited_in_the_rulesets_own_fields(gm, key):
     attack = {"attacks-TOTAL_FORMS": 1, "attacks-INITIAL_FORMS": 0, "attacks-0-name": "Horn", "attacks-0-damage": "1d6"}
-    page = gm.get(f"{CREATURES}add/?ruleset={key}")
-    assert f'action="?ruleset={key}"' in page.text
+    shown = gm.get(f"{CREATURES}add/?ruleset={key}")
+    assert f'action="?ruleset={key}"' in shown.text
     gm.post(f"{CREATURES}add/?ruleset={key}", {"name": "Ox", "role": "npc", "max_hp": 21, **attack})
     gm.post(f"{WEAPONS}add/?ruleset={key}", {"name": "Pike", "damage": "1d10"})
     ox, pike = LibraryCreature.objects.get(), LibraryWeapon.objects.get()
@@ -116,7 +120,7 @@ def test_a_failure_part_way_saves_nothing(campaign, monkeypatch):
     def full_disk(*arguments):
         raise DatabaseError
 
-    monkeypatch.setattr(saving, "_save_attacks", full_disk)
+    monkeypatch.setattr(saving, "_attack", full_disk)
     with pytest.raises(DatabaseError):
         save(read(FOES).drafts, Destination.of(campaign))
     assert not Character.objects.exists()
@@ -127,3 +131,63 @@ def test_a_bestiary_waits_in_reserve_and_takes_few_queries(campaign, django_asse
     with django_assert_max_num_queries(20):
         save(drafts, Destination.of(campaign))
     assert set(campaign.characters.values_list("starts", flat=True)) == {"reserve"}
+
+
+def add_page(client, address):
+    """The page behind Bog Rat's Add, in the library at this address."""
+    return html.unescape(re.search(r'href="([^"]*)" aria-label="Add Bog Rat"', client.get(address).text)[1])
+
+
+def library_link(client, address):
+    return html.unescape(re.search(f'href="({CREATURES}\\?[^"]*)"', client.get(address).text)[1])
+
+
+def test_add_offers_the_campaign_or_fight_that_the_gm_came_from_and_otherwise_asks(gm, owner, campaign, rat):
+    later = make_campaign(owner, "5e", "Zenith")
+    fight = Fight.objects.create(campaign=later, name="Cellar")
+    for origin, place in [
+        (later.get_absolute_url(), f"table:{later.pk}"),
+        (page("campaign", "change", later.pk), f"table:{later.pk}"),
+        (page("fight", "change", fight.pk), f"fight:{fight.pk}"),
+    ]:
+        address = add_page(gm, library_link(gm, origin) + "&q=bog")
+        form = filled(gm.get(address))
+        assert form["place"] == [place]
+        assert filled(gm.get(add_page(gm, gm.post(address, form).url)))["place"] == [place]
+    assert filled(gm.get(add_page(gm, CREATURES)))["place"] == [""]
+    assert not campaign.characters.exists()
+
+
+@pytest.mark.parametrize(
+    ("answer", "name", "hit_points"), [({}, "Bog Rat B", 7), ({"namesakes": "own"}, "Bog Rat", 90)]
+)
+def test_a_different_foe_of_the_same_name_is_used_only_if_the_gm_says_so(gm, campaign, rat, answer, name, hit_points):
+    make_character(campaign, "Bog Rat", "npc", max_hp=90)
+    fight = Fight.objects.create(campaign=campaign, name="Cellar")
+    assert "The Sunken Road has a different Bog Rat." in gm.get(add_page(gm, CREATURES)).text
+    for _ in range(2):
+        reply = pick(gm, rat, place=f"fight:{fight.pk}", **answer)
+    listed = fight.foes.get()
+    assert (listed.character.name, listed.character.sheet["max_hp"], listed.count) == (name, hit_points, 2)
+    assert f"“Cellar”: {name}." in gm.get(reply.url).text
+
+
+def test_a_player_character_joins_the_party_once_and_never_a_prepared_fight(gm, owner, campaign, rat):
+    wren = LibraryCreature.objects.create(owner=owner, ruleset="5e", name="Wren", role="pc")
+    fight = Fight.objects.create(campaign=campaign, name="Cellar")
+    assert "Cellar" not in gm.get(f"{CREATURES}pick/?ids={wren.pk}").text
+    both = gm.post(f"{CREATURES}pick/?ids={wren.pk},{rat.pk}", {"place": f"fight:{fight.pk}", f"count_{rat.pk}": 1})
+    assert "Add these to the party by themselves: Wren." in both.text
+    assert not campaign.characters.exists()
+    for _ in range(2):
+        pick(gm, wren, place=f"table:{campaign.pk}")
+    assert list(campaign.characters.values_list("name", "role", "starts")) == [("Wren", "pc", "table")]
+
+
+def test_a_double_tap_on_add_adds_once(gm, campaign, rat):
+    address = add_page(gm, CREATURES)
+    form = filled(gm.get(address))
+    assert gm.post(address, form).url == gm.post(address, form).url
+    assert campaign.characters.count() == 1
+    gm.post(address, filled(gm.get(address)))
+    assert campaign.characters.count() == 2
