@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from characters.seating import Notice, notices_at
@@ -44,6 +45,9 @@ def panels_for(sight: Sight) -> dict[str, SafeString]:
     panels = {"header": _header_html(header_of(sight, roster), viewer.kind, viewer.base), "roster": html}
     if viewer.is_gm:
         panels["claims"] = _claims_html(notices_at(viewer.campaign_id), viewer.base)
+    if viewer.kind == "tv":
+        # Only a request knows the address, so this just tells the screen to ask for its QR code again.
+        panels["link"] = format_html('<i id="join-link" hidden data-code="{}"></i>', sight.scene.campaign.join_code)
     return panels
 
 

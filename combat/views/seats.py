@@ -1,7 +1,8 @@
 """The GM's invitations, and who sits where."""
 
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from characters.access import Viewer
 from characters.links import qr_code, shareable
@@ -10,9 +11,10 @@ from characters.seating import notices_at
 
 from .. import play
 from ..log.scene import scene_of
+from ..log.sight import Sight
 from ..play.seats import AnswerClaim, ChangeLink, FreeAllSeats, FreeSeat, MoveSeat
 from ..rules.errors import Refused
-from .access import admits
+from .access import admits, sight_of
 from .replies import dialog, done, refusal
 from .tokens import optional_token
 
@@ -40,6 +42,18 @@ def answer_claim(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     except Refused as reason:
         return refusal(request, viewer, "Seats", reason)
     return done(request, viewer)
+
+
+@require_safe
+@admits("tv")
+def join_code(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The shared screen's corner with the QR code, which it reads again in case the link has changed."""
+    return render(request, "combat/_join.html", join_context(request, sight_of(viewer)))
+
+
+def join_context(request: HttpRequest, sight: Sight) -> dict[str, object]:
+    link = shareable(request, sight.scene.campaign.join_path)
+    return {"join_link": link, "qr": qr_code(link)}
 
 
 def _command(button: str) -> play.Command | None:

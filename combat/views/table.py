@@ -9,7 +9,6 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.access import Viewer
-from characters.links import qr_code, shareable
 from characters.models import Seat
 from characters.seating import drop_lapsed_claims
 
@@ -25,6 +24,7 @@ from ..log.wake import touch
 from .access import ANYONE, SEATED, admits, sight_of
 from .charts import odds_charts
 from .replies import dialog
+from .seats import join_context
 
 AWAY_AFTER = timedelta(seconds=150)
 
@@ -34,8 +34,7 @@ AWAY_AFTER = timedelta(seconds=150)
 def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     sight = sight_of(viewer)
     if viewer.kind == "tv":
-        link = shareable(request, sight.scene.campaign.join_path)
-        return table_page(request, sight, {"join_link": link, "qr": qr_code(link)})
+        return table_page(request, sight, join_context(request, sight))
     return table_page(request, sight, attack_context(AttackDraft(sight, request.GET), new_token()))
 
 
@@ -66,7 +65,7 @@ def _cards(sight: Sight, before: str) -> dict[str, Any]:
 @admits(*ANYONE)
 def cards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     before = request.GET.get("before", "")
-    return render(request, "combat/_cards.html", _cards(sight_of(viewer), before) | {"paging": bool(before)})
+    return render(request, "combat/_cards.html", _cards(sight_of(viewer), before))
 
 
 @require_POST

@@ -50,6 +50,7 @@ urlpatterns = [
     path("invite/", seats.invite, name="invite"),
     path("address/", address.choose, name="address"),
     path("claim/", seats.answer_claim, name="claim"),
+    path("qr/", seats.join_code, name="qr"),
     path("log/", record.log, name="log"),
     path("recap/", record.recap, name="recap"),
     path("export.md", record.markdown, name="export-markdown"),

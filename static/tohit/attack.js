@@ -1,11 +1,13 @@
 // Has the server draw the attack form again when a choice or the table changes, without losing anything half done.
 
+import { askForPart } from "./asking.js";
 import { adoptValues, morph } from "./morph.js";
 import { isSending } from "./sending.js";
 
+const RETRY = 2000;
 const form = document.getElementById("attack");
 let edits = 0; // A reply that was asked for before the latest edit must not overwrite it.
-let editsWhenPosted = 0;
+const editedAt = new Map(); // For each choice.
 let undrawn = false; // A choice has changed since the form was drawn.
 let tableStamp; // Set when the table has changed since then.
 let timer;
@@ -17,39 +19,46 @@ function redraw(delay) {
     const [asked, stamp] = [++edits, tableStamp];
     const values = new URLSearchParams(new FormData(form));
     values.delete("csrfmiddlewaretoken");
-    const reply = await fetch(`${form.getAttribute("action")}?${values}`, { headers: { "HX-Request": "true" } }).catch(() => null);
-    const html = reply?.ok ? await reply.text().catch(() => "") : "";
-    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("attack");
-    if (!fresh || asked !== edits) return;
+    const reply = await askForPart(`${form.getAttribute("action")}?${values}`);
+    if (asked !== edits) return;
+    if (!reply) return redraw(RETRY);
+    const fresh = reply.elements.find((each) => each.getAttribute("id") === "attack");
+    if (!fresh) return;
     // A refusal stays up until the player changes something.
     const problem = form.querySelector("#attack-problem");
     if (problem) fresh.querySelector("#attack-go")?.before(problem.cloneNode(true));
     if (tableStamp === stamp) tableStamp = undefined;
-    show(fresh, true);
+    show(fresh, () => false);
+    undrawn = false;
   }, delay);
 }
 
-/** The form that came back from a post. */
-export function afterPost(fresh) {
-  show(fresh, edits === editsWhenPosted);
+/** The form that came back from a post. What that roll used up is cleared, and what was chosen after its tap stays. */
+export function afterPost(fresh, tap) {
+  const later = [...editedAt.keys()].filter((choice) => editedAt.get(choice) > tap.at);
+  const anotherAttack = later.includes("actor") || later.includes("weapon");
+  show(fresh, (control) => anotherAttack || later.includes(choiceOf(control)));
+  undrawn = later.length > 0;
 }
+
+const choiceOf = ({ type, name, value }) => (type === "checkbox" ? `${name}=${value}` : name);
 
 export function tableChanged(stamp) {
   tableStamp = stamp;
   if (form) redraw(50);
 }
 
-function show(fresh, adopt) {
+function show(fresh, keeps) {
   const focused = document.activeElement.id;
   morph(form, fresh);
-  if (adopt) adoptValues(form);
-  undrawn = !adopt;
+  adoptValues(form, keeps);
   // A chip picked from a fold has moved into view.
   if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
 function edited({ target, type }) {
   edits += 1;
+  editedAt.set(choiceOf(target), performance.now());
   undrawn = true;
   form.querySelector("#attack-problem")?.remove();
   if (type === "change" && (target.name === "weapon" || target.name === "actor")) {
@@ -63,10 +72,10 @@ function edited({ target, type }) {
 
 form?.addEventListener("input", edited);
 form?.addEventListener("change", edited);
-document.addEventListener("htmx:beforeRequest", ({ detail: { requestConfig: sent } }) => {
+document.addEventListener("tohit:tapped", ({ detail: tap }) => {
   // The dice dialog posts the attack too.
-  if (sent.verb !== "post" || !sent.path.endsWith("/attack/")) return;
-  editsWhenPosted = ++edits;
+  if (!tap.path.endsWith("/attack/")) return;
+  edits += 1;
   form.querySelector("#attack-problem")?.remove();
 });
-document.addEventListener("htmx:afterRequest", () => form && redraw(50));
+document.addEventListener("tohit:sent", () => form && redraw(50));

@@ -1,18 +1,25 @@
 // Puts cards in the log: each once, in order, and without moving anyone who is reading older ones.
 
+import { ask, pause } from "./asking.js";
 import { morph } from "./morph.js";
 
+const RETRY = 3000;
 const log = document.getElementById("log");
 const scroller = document.getElementById("scroller");
+const earlier = document.getElementById("earlier");
 const order = (card) => Number(card.dataset.order);
+let rereading = 0;
+let streamed = new Set(); // The ids of cards that have come live since a page was asked for, and so are newer than it.
 
-export function showCards(cards, { live }) {
+export function showCards(cards, { live, gone = [] }) {
   const atEnd = scroller.scrollTop > -48;
   const top = scroller.getBoundingClientRect().top;
-  const anchor = atEnd ? null : [...log.children].find((card) => card.getBoundingClientRect().bottom > top);
+  const anchor = atEnd ? null : [...log.children].find((card) => !gone.includes(card) && card.getBoundingClientRect().bottom > top);
   const before = anchor?.getBoundingClientRect().top;
   const said = [];
+  for (const card of gone) card.remove();
   for (const card of cards) {
+    if (live) streamed.add(card.id);
     const old = document.getElementById(card.id);
     const sentence = card.getAttribute("aria-label");
     if (old) {
@@ -33,9 +40,45 @@ export function showNewest() {
   scroller.scrollTop = 0;
 }
 
+export function showEarlierLink(fresh) {
+  earlier.textContent = "";
+  earlier.append(...fresh.childNodes);
+}
+
+/** A foe has been revealed or hidden, or a setting changed, so every card on the page may read differently, or go. */
+export async function rereadCards() {
+  const mine = ++rereading;
+  const oldest = earlier.firstElementChild && log.firstElementChild ? order(log.firstElementChild) : -Infinity;
+  let [address, below] = [`${document.body.dataset.base}cards/`, Infinity];
+  while (address && mine === rereading) {
+    streamed = new Set();
+    const reply = await ask(address);
+    if (mine !== rereading || reply?.turnedAway) return;
+    if (!reply) {
+      await pause(RETRY);
+      continue;
+    }
+    const cards = reply.elements.filter((each) => each.tagName === "ARTICLE");
+    address = reply.elements.find((each) => each.id === earlier.id).querySelector("a")?.getAttribute("hx-get");
+    const from = address ? Math.min(below, ...cards.map(order)) : -Infinity;
+    // The reader may have paged further back meanwhile.
+    const wanted = Math.min(oldest, log.firstElementChild ? order(log.firstElementChild) : Infinity);
+    replaceCards(cards.filter((card) => order(card) >= wanted), from, below);
+    if (from <= wanted) return;
+    below = from;
+  }
+}
+
+/** These are now all the cards whose order is at least `from`, and under `below`. */
+function replaceCards(cards, from, below) {
+  const ids = new Set([...streamed, ...cards.map((card) => card.id)]);
+  const gone = [...log.children].filter((card) => order(card) >= from && order(card) < below && !ids.has(card.id));
+  showCards(cards.filter((card) => !streamed.has(card.id)), { gone });
+}
+
 // A correction to a card that has not been paged back to. Showing it would leave a gap.
 function isBeforeThePage(card) {
-  return document.querySelector("#earlier a") && log.firstElementChild && order(card) < order(log.firstElementChild);
+  return earlier.firstElementChild && log.firstElementChild && order(card) < order(log.firstElementChild);
 }
 
 function insert(card) {
@@ -47,5 +90,7 @@ function insert(card) {
 
 function announce(sentences) {
   const latest = sentences.slice(-3).map((sentence) => Object.assign(document.createElement("span"), { textContent: `${sentence} ` }));
-  document.getElementById("announcer").replaceChildren(...latest);
+  const announcer = document.getElementById("announcer");
+  announcer.textContent = "";
+  announcer.append(...latest);
 }

@@ -1,6 +1,7 @@
 // Makes an element like another while keeping its nodes, and with them focus, scroll, open folds and typed text.
 
-export function morph(old, fresh) {
+/** Elements that match `spared` are left as they are. */
+export function morph(old, fresh, spared) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
@@ -14,35 +15,40 @@ export function morph(old, fresh) {
   }
   const wanted = [...fresh.childNodes];
   const ids = new Set(wanted.map(idOf));
+  const isSpared = (node) => spared && node?.matches?.(spared);
   for (const child of [...old.childNodes]) {
-    if (idOf(child) && !ids.has(idOf(child))) child.remove();
+    if (idOf(child) && !ids.has(idOf(child)) && !isSpared(child)) child.remove();
   }
-  const spare = [...old.childNodes];
+  const unmatched = [...old.childNodes].filter((child) => !isSpared(child));
   const matches = wanted.map((child) => {
-    const place = spare.findIndex((each) => each.nodeName === child.nodeName && idOf(each) === idOf(child));
-    return place < 0 ? null : spare.splice(place, 1)[0];
+    const place = unmatched.findIndex((each) => each.nodeName === child.nodeName && idOf(each) === idOf(child));
+    return place < 0 ? null : unmatched.splice(place, 1)[0];
   });
-  spare.forEach((child) => child.remove());
+  unmatched.forEach((child) => child.remove());
   // Moving a node would take its focus away, so the others are arranged around the one that has it.
   const anchor = matches.findIndex((child) => child?.contains(document.activeElement));
   let next = old.firstChild;
   wanted.forEach((child, place) => {
     const node = matches[place] ?? child;
+    while (isSpared(next)) next = next.nextSibling;
     if (node === next || place === anchor) next = node.nextSibling;
     else old.insertBefore(node, next);
-    if (matches[place]) morph(node, child);
+    if (matches[place]) morph(node, child, spared);
   });
 }
 
 // Not `id`, which on a form is whichever of its fields has that name.
 const idOf = (node) => node.getAttribute?.("id") ?? "";
 
-/** Show the values that the server sent, in place of any that were typed. */
-export function adoptValues(form) {
+/** Show the values that the server sent, in place of any that were typed, but for the controls that `keeps` names. */
+export function adoptValues(form, keeps = () => false) {
   for (const input of form.querySelectorAll("input")) {
+    if (keeps(input)) continue;
     if (input.checked !== input.defaultChecked) input.checked = input.defaultChecked;
     const typed = input.type === "text" || input.type === "number";
     if (typed && input.value !== input.defaultValue) input.value = input.defaultValue;
   }
-  for (const option of form.querySelectorAll("option")) option.selected = option.defaultSelected;
+  for (const option of form.querySelectorAll("option")) {
+    if (!keeps(option.closest("select"))) option.selected = option.defaultSelected;
+  }
 }

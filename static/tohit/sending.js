@@ -1,90 +1,110 @@
-// Posts: a double tap is one tap, and one that gets no answer is sent again with the same token.
+// Sends what was tapped, in the order tapped. A tap that gets no answer is sent again, and never acts twice.
 
+import { pause } from "./asking.js";
 import { banner } from "./banner.js";
 
-const DOUBLE_TAP = 600;
 const RETRIES = [1000, 2000, 3000, 4000];
-const pending = new Map(); // For each form that awaits an answer: how often it has been sent again.
-let last = { at: -Infinity };
-let resending;
-const queued = []; // One-tap buttons share a form, so one may have to wait for another's answer.
+const LONGEST_OFFLINE = 60000; // After this long, a roll would land in a fight that has moved on.
+const LOST_FOR = 120000;
+const NOT_CHOSEN = ["csrfmiddlewaretoken", "token", "stamp", "turn", "aimed", "drawn"];
 
-export const isSending = () => pending.size > 0;
+const queue = [];
+let lost = []; // Given up on, though they may have been done. Tapping one again sends it as it was, token and all.
 
-export function guardPosts() {
-  document.addEventListener("submit", (event) => {
-    const button = event.submitter;
-    // The reply, with a new token, can arrive between the two taps.
-    const same = event.target === last.form && button === last.button;
-    if (pending.has(event.target) || (same && event.timeStamp - last.at < DOUBLE_TAP)) {
-      event.preventDefault();
-      event.stopPropagation();
-      if (!same && button && !queued.some((each) => each.button === button)) {
-        queued.push({ button, action: button.formAction });
-      }
-      return;
-    }
-    last = { at: event.timeStamp, form: event.target, button };
-    hold(event.target, button);
-  }, true);
+export const isSending = () => queue.length > 0;
+export const isWaiting = (button) => queue.some((tap) => tap.button === button);
 
-  // htmx heeds `formaction` only on buttons that it has seen, and the stream brings ours.
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    detail.path = resending?.path ?? detail.triggeringEvent?.submitter?.getAttribute("formaction") ?? detail.path;
-  });
+/** The tap that is being sent, and so the one that a reply answers. */
+export const currentTap = () => queue[0];
 
-  document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-    const form = detail.requestConfig.elt;
-    if (detail.requestConfig.verb === "post" && !pending.has(form)) pending.set(form, 0);
-  });
+/** Whether to tap it twice is to mean it twice, as with a track's − and +. */
+export const countsEveryTap = (path) => /\/step\//.test(path);
 
-  document.addEventListener("htmx:afterRequest", ({ detail }) => {
-    const { xhr, requestConfig: sent } = detail;
-    const unanswered = xhr.status === 0 || [502, 503, 504].includes(xhr.status);
-    const tries = pending.get(sent.elt);
-    if (sent.verb === "post" && unanswered && tries < RETRIES.length) {
-      banner("tap", "No answer yet. Trying again…");
-      pending.set(sent.elt, tries + 1);
-      setTimeout(resend, RETRIES[tries], sent);
-      return;
-    }
-    if (sent.verb === "post") {
-      pending.delete(sent.elt);
-      if (unanswered) queued.length = 0;
-      const next = queued.shift();
-      if (next) setTimeout(tapLate, 0, next);
-    }
-    if (unanswered && sent.verb === "post") {
-      banner("tap", "No answer from the table. If no card appears, it was not made. Tapping again is safe.", 15);
-    } else if (xhr.status >= 400 && !unanswered) {
-      const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-      banner("tap", plain ? xhr.responseText : "That did not work, and nothing was changed.", 8);
-    } else if (sent.verb === "post") {
-      banner("tap", xhr.getResponseHeader("HX-Trigger")?.includes("repeated") ? "That had already been done." : "", 8);
-    }
+/** The document hears of each tap in `tohit:tapped`, and in `tohit:sent` once it is answered or given up on. */
+export function queuePosts() {
+  // On the window, so that every other listener has had its say about the values.
+  addEventListener("htmx:configRequest", (event) => {
+    const { verb, elt, path, formData, triggeringEvent } = event.detail;
+    if (verb !== "post" || elt === document.body) return;
+    event.preventDefault();
+    // htmx heeds `formaction` only on buttons that it has seen, and the stream brings ours.
+    const button = triggeringEvent?.submitter;
+    add(button, button?.getAttribute("formaction") ?? path, formData);
   });
 }
 
-/** An update may have given the button another job since it was tapped. */
-function tapLate({ button, action }) {
-  if (button.isConnected && button.formAction === action) button.form?.requestSubmit(button);
-  else banner("tap", "That changed before your tap could be sent. Look again.", 8);
+function add(button, path, values) {
+  const meaning = JSON.stringify([path, [...values].filter(([name]) => !NOT_CHOSEN.includes(name))]);
+  if (!countsEveryTap(path) && queue.some((tap) => tap.meaning === meaning)) return;
+  values.set("token", newToken());
+  const at = performance.now();
+  const again = lost.find((tap) => tap.meaning === meaning && at - tap.lostAt < LOST_FOR);
+  // Whoever has gone on to another roll knows what became of the last.
+  lost = lost.filter((tap) => tap.path !== path);
+  const tap = { button, path, meaning, at, values: again?.values ?? values };
+  queue.push(tap);
+  tell("tapped", tap);
+  if (queue.length === 1) sendAll();
 }
 
-function resend(sent) {
-  if (sent.elt.isConnected) {
-    resending = sent;
-    htmx.ajax("POST", sent.path, { source: sent.elt, values: sent.formData }).catch(() => {});
-    resending = undefined;
-  } else {
-    pending.delete(sent.elt);
-    banner("tap", "");
+// Over plain HTTP there is no crypto.randomUUID.
+function newToken() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+async function sendAll() {
+  while (queue.length) {
+    const tap = queue[0];
+    const reply = await deliver(tap);
+    if (reply) {
+      queue.shift();
+      report(reply);
+    } else {
+      giveUp(tap);
+    }
+    tell("sent", { ...tap, done: Boolean(reply) && reply.status < 400 });
   }
 }
 
-/** The button looks busy for as long as a second tap on it would be ignored. */
-function hold(form, button) {
-  button?.setAttribute("aria-disabled", "true");
-  const release = () => (pending.has(form) ? setTimeout(release, 50) : button?.removeAttribute("aria-disabled"));
-  setTimeout(release, DOUBLE_TAP);
+/** The reply, or null if none came. */
+async function deliver(tap) {
+  let delays = [...RETRIES];
+  for (;;) {
+    const reply = await post(tap);
+    if (![0, 502, 503, 504].includes(reply.status)) return reply;
+    if (!navigator.onLine && performance.now() - tap.at < LONGEST_OFFLINE) delays = [...RETRIES];
+    if (!delays.length) return null;
+    banner("tap", "No answer yet. Trying again…");
+    await pause(delays.shift());
+  }
+}
+
+/** From the body, which has no fields, so that nothing is added to the values that were tapped. */
+function post({ path, values }) {
+  return new Promise((resolve) => {
+    const follow = ({ detail: { xhr } }) => xhr.addEventListener("loadend", () => resolve(xhr));
+    document.body.addEventListener("htmx:beforeSend", follow, { once: true });
+    htmx.ajax("POST", path, { source: document.body, values }).catch(() => {});
+  });
+}
+
+/** Later taps go too, since they may make sense only after this one. */
+function giveUp(tap) {
+  const later = queue.splice(0).length - 1;
+  lost.push({ ...tap, lostAt: performance.now() });
+  const dropped = later ? " What you tapped after it was not sent." : "";
+  banner("tap", `No answer from the table. If no card appears, it was not made. Tapping again is safe.${dropped}`, 15);
+}
+
+function report(reply) {
+  if (reply.status >= 400) {
+    const plain = reply.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    banner("tap", plain ? reply.responseText : "That did not work, and nothing was changed.", 8);
+  } else {
+    banner("tap", reply.getResponseHeader("HX-Trigger")?.includes("repeated") ? "That had already been done." : "", 8);
+  }
+}
+
+function tell(news, tap) {
+  document.dispatchEvent(new CustomEvent(`tohit:${news}`, { detail: tap }));
 }

@@ -1,26 +1,32 @@
 // The table's page. All HTML comes from the server, by a reply or by the stream; this only puts it in place.
 
+import { parsed } from "./asking.js";
 import { afterPost, tableChanged } from "./attack.js";
-import { showCards, showNewest } from "./log.js";
+import { banner } from "./banner.js";
+import { dialogMayBeStale, showDialog } from "./dialog.js";
+import { rereadCards, showCards, showEarlierLink, showNewest } from "./log.js";
 import { morph } from "./morph.js";
-import { guardPosts } from "./sending.js";
+import { currentTap, queuePosts } from "./sending.js";
 import { catchUp, follow } from "./stream.js";
+import { guardAgainstDoubleTaps, settle } from "./tapping.js";
+import { rereadJoinLink } from "./tv.js";
 
 const HERE_EVERY = 60000;
+const TAKES_TEXT = "textarea, input:not([type=checkbox]):not([type=radio])";
 const { base } = document.body.dataset;
 const dialog = document.getElementById("dialog");
 const header = document.getElementById("header");
-let updates = 0;
 
 /** Each element takes the place of the one with its id. Cards go in the log. */
-function patch(elements, live = false) {
+function patch(elements, { live, tap }) {
   const before = { ...header.dataset };
   showCards(elements.filter((each) => each.tagName === "ARTICLE"), { live });
   for (const fresh of elements.filter((each) => each.tagName !== "ARTICLE")) {
     const old = document.getElementById(fresh.getAttribute("id"));
-    if (old?.id === "dialog-body") showDialog(old, fresh);
-    else if (old?.id === "attack") afterPost(fresh);
-    else if (old?.id === "earlier") old.replaceChildren(...fresh.childNodes);
+    if (old?.id === "dialog-body") showDialog(fresh, tap);
+    else if (old?.id === "attack") afterPost(fresh, tap);
+    else if (old?.id === "earlier") showEarlierLink(fresh);
+    else if (old?.id === "join-link") rereadJoinLink();
     else if (old) morph(old, fresh);
     if (old && !live) htmx.process(old);
   }
@@ -31,45 +37,12 @@ function patch(elements, live = false) {
   if ("mine" in now && now.turn !== before.turn && navigator.userActivation?.hasBeenActive !== false) {
     navigator.vibrate?.([120, 60, 120]);
   }
+  settle();
 }
 
 function showWhoActs() {
   const side = document.querySelector(".side");
   if (side?.scrollHeight > side?.clientHeight) side.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-}
-
-function parsed(html) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  return [...template.content.children];
-}
-
-/** A foe has been revealed, or a setting changed, so older cards read differently now. */
-async function rereadCards() {
-  const asked = updates;
-  const reply = await fetch(`${base}cards/`).catch(() => null);
-  if (reply?.redirected || reply?.status === 404) return;
-  const html = reply?.ok ? await reply.text().catch(() => null) : null;
-  if (html !== null && asked === updates) patch(parsed(html));
-  else setTimeout(rereadCards, html === null ? 3000 : 0);
-}
-
-function showDialog(body, fresh) {
-  if (dialog.open && fresh.dataset.shows && fresh.dataset.shows === body.dataset.shows) return morph(body, fresh);
-  body.dataset.shows = fresh.dataset.shows;
-  body.replaceChildren(...fresh.children);
-  if (!body.firstChild) return dialog.close();
-  closeFolds();
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
-  (body.querySelector("[aria-invalid], [autofocus]") ?? body.querySelector("[data-close]")).focus();
-}
-
-function closeFolds(except) {
-  for (const fold of document.querySelectorAll(".fold[open]")) {
-    const floats = getComputedStyle(fold.lastElementChild).position === "absolute";
-    if (floats && !fold.contains(except ?? null)) fold.open = false;
-  }
 }
 
 function sayHere() {
@@ -80,54 +53,50 @@ function sayHere() {
 
 htmx.defineExtension("patch", {
   handleSwap(style, target, fragment) {
-    patch([...fragment.children]);
+    patch([...fragment.children], { tap: target === document.body ? currentTap() : undefined });
     return true;
   },
 });
 
-document.addEventListener("click", (event) => {
-  const { target } = event;
-  const link = target.closest("a[data-dialog]");
-  if (link && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    htmx.ajax("GET", link.getAttribute("href"), { source: dialog }).catch(() => {});
-  }
-  if (target === dialog || target.closest("[data-close]")) dialog.close();
-  if (target.dataset.step) {
-    const input = target.parentElement.querySelector("input");
-    input.stepUp(Number(target.dataset.step));
-    input.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-  if (target.isConnected) closeFolds(target);
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.step) return;
+  const input = target.parentElement.querySelector("input");
+  input.stepUp(Number(target.dataset.step));
+  for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    document.activeElement.closest(".fold[open]")?.querySelector("summary").focus();
-    closeFolds();
-  }
   const button = document.getElementById({ KeyR: "roll", KeyN: "next-turn" }[event.code]);
-  if (button && event.altKey && !event.ctrlKey && !event.repeat && !dialog.open) {
+  // On a Mac these keys type characters: Alt+N begins an ñ.
+  const typing = event.target.matches(TAKES_TEXT);
+  if (button && event.altKey && !event.ctrlKey && !event.repeat && !dialog.open && !typing) {
     event.preventDefault();
     button.click();
   }
 });
 
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.requestConfig.verb !== "post" || !detail.successful) return;
-  closeFolds();
+document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, successful, xhr } }) => {
+  if (requestConfig.verb !== "get" || successful) return;
+  const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.responseText;
+  banner("tap", plain || "That could not be opened. Try again.", 8);
+});
+
+document.addEventListener("tohit:sent", ({ detail: tap }) => {
+  if (!tap.done) return;
   // Someone who has just rolled wants to see it. Someone who has corrected an old card is still looking at that.
-  if (/\/(attack|dice|check)\//.test(detail.requestConfig.path)) showNewest();
+  if (/\/(attack|dice|check)\//.test(tap.path)) showNewest();
+  settle();
   catchUp();
 });
 
 follow((html) => {
-  updates += 1;
-  patch(parsed(html), true);
+  patch(parsed(html), { live: true });
+  if (dialog) dialogMayBeStale();
 });
 
 if (dialog) {
-  guardPosts();
+  guardAgainstDoubleTaps();
+  queuePosts();
   sayHere();
   setInterval(() => document.hidden || sayHere(), HERE_EVERY);
   document.addEventListener("visibilitychange", sayHere);

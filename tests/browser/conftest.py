@@ -17,6 +17,7 @@ from combat.live.gateway import Gateway
 from config.hosting.server import listen
 
 from . import chromium
+from .wifi import weak_wifi
 
 PHONE = {"width": 390, "height": 844}
 SMALL_PHONE = {"width": 360, "height": 640}
@@ -110,3 +111,9 @@ def screens(browser, origin):
     for context in opened.contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def wifi(screens):
+    with weak_wifi(screens) as weak:
+        yield weak

@@ -22,7 +22,7 @@ from tests.building import make_campaign, make_character
 from .people import gm, player, screen
 
 # At a table, by the least of those who may use them.
-SCREEN = {"table", "stream", "cards"}
+SCREEN = {"table", "stream", "cards", "qr"}
 PLAYER = {
     *("attack", "here", "odds", "sheet", "log", "recap", "export-markdown", "export-csv", "check", "dice", "note"),
     *("step", "undo", "redo", "fix", "react", "damage-dice", "edit", "add-weapon", "edit-weapon"),
