@@ -1,6 +1,6 @@
 """Edits to a character's sheet and weapons, made at the table.
 
-Each command writes a silent entry, so that its token works only once.
+A weapon's commands write a silent entry, so that their tokens work only once.
 """
 
 from dataclasses import dataclass
@@ -41,6 +41,8 @@ class SheetCommand(Command):
 
 @dataclass(frozen=True)
 class EditSheet(SheetCommand):
+    """It writes no entry of its own: saving twice is harmless, and what listens to the save may write to the log."""
+
     name: str
     sheet: Sheet
 
@@ -48,7 +50,6 @@ class EditSheet(SheetCommand):
         character = self.stored(context)
         character.name, character.sheet = self.name, self.sheet.as_json()
         character.save()
-        context.record(Ruling(), kind="edit")
 
 
 @dataclass(frozen=True)

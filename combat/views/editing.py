@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -31,7 +32,8 @@ def edit_character(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         if _carried_out(request, viewer, command, form):
             # The buttons that open a weapon post the sheet, so that nothing typed on it is lost.
             pages = {"new": "edit/weapon/"} | {each.key: f"edit/weapon/{each.key}/" for each in weapons}
-            return redirect(viewer.base + pages.get(request.POST.get("then", ""), ""))
+            # The table has no place for a warning.
+            return redirect(viewer.base + pages.get(request.POST.get("then", ""), "edit/" if form.warnings else ""))
     return _page(request, viewer, form, "Your character", weapons=weapons, lists_weapons=True)
 
 
@@ -63,12 +65,15 @@ def _own(viewer: Viewer) -> Character:
 
 
 def _carried_out(request: HttpRequest, viewer: Viewer, command: play.Command, form: RecordForm) -> bool:
-    """If it is refused, the reason is put on the form."""
+    """If it is refused, the reason is put on the form. If not, the next page shows the form's warnings."""
     try:
         play.run(viewer, command, optional_token(request, viewer))
     except RulesError as reason:
         form.add_error(None, str(reason))
-    return not form.errors
+        return False
+    for warning in form.warnings:
+        messages.warning(request, warning)
+    return True
 
 
 def _page(request: HttpRequest, viewer: Viewer, form: RecordForm, title: str, **more: object) -> HttpResponse:

@@ -20,10 +20,14 @@ export function morph(old, fresh, spared) {
     if (idOf(child) && !ids.has(idOf(child)) && !isSpared(child)) child.remove();
   }
   const unmatched = [...old.childNodes].filter((child) => !isSpared(child));
-  const matches = wanted.map((child) => {
-    const place = unmatched.findIndex((each) => each.nodeName === child.nodeName && idOf(each) === idOf(child));
+  const take = (child, nameOf) => {
+    const name = nameOf(child);
+    const place = unmatched.findIndex((each) => each.nodeName === child.nodeName && nameOf(each) === name);
     return place < 0 ? null : unmatched.splice(place, 1)[0];
-  });
+  };
+  // One with no id is known by the first inside it, so a list that appears above it does not take its place.
+  const known = wanted.map((child) => (firstId(child) ? take(child, firstId) : null));
+  const matches = wanted.map((child, place) => known[place] ?? take(child, idOf));
   unmatched.forEach((child) => child.remove());
   // Moving a node would take its focus away, so the others are arranged around the one that has it.
   const anchor = matches.findIndex((child) => child?.contains(document.activeElement));
@@ -39,6 +43,7 @@ export function morph(old, fresh, spared) {
 
 // Not `id`, which on a form is whichever of its fields has that name.
 const idOf = (node) => node.getAttribute?.("id") ?? "";
+const firstId = (node) => idOf(node) || idOf(node.querySelector?.("[id]") ?? {});
 
 /** Show the values that the server sent, in place of any that were typed, but for the controls that `keeps` names. */
 export function adoptValues(form, keeps = () => false) {

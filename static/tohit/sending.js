@@ -6,7 +6,6 @@ import { banner } from "./banner.js";
 const RETRIES = [1000, 2000, 3000, 4000];
 const LONGEST_OFFLINE = 60000; // After this long, a roll would land in a fight that has moved on.
 const LOST_FOR = 120000;
-const NOT_CHOSEN = ["csrfmiddlewaretoken", "token", "stamp", "turn", "aimed", "drawn"];
 
 const queue = [];
 let lost = []; // Given up on, though they may have been done. Tapping one again sends it as it was, token and all.
@@ -29,12 +28,12 @@ export function queuePosts() {
     event.preventDefault();
     // htmx heeds `formaction` only on buttons that it has seen, and the stream brings ours.
     const button = triggeringEvent?.submitter;
-    add(button, button?.getAttribute("formaction") ?? path, formData);
+    add(elt, button, button?.getAttribute("formaction") ?? path, formData);
   });
 }
 
-function add(button, path, values) {
-  const meaning = JSON.stringify([path, [...values].filter(([name]) => !NOT_CHOSEN.includes(name))]);
+function add(form, button, path, values) {
+  const meaning = JSON.stringify([path, choicesIn(form, values)]);
   if (!countsEveryTap(path) && queue.some((tap) => tap.meaning === meaning)) return;
   values.set("token", newToken());
   const at = performance.now();
@@ -45,6 +44,12 @@ function add(button, path, values) {
   queue.push(tap);
   tell("tapped", tap);
   if (queue.length === 1) sendAll();
+}
+
+/** The attack form's hidden fields change whenever it is drawn again, though the roll would be the same. */
+function choicesIn(form, values) {
+  const drawn = form.matches("#attack") ? [...form.querySelectorAll("[type=hidden]")].map((input) => input.name) : [];
+  return [...values].filter(([name]) => !["csrfmiddlewaretoken", "token", ...drawn].includes(name));
 }
 
 // Over plain HTTP there is no crypto.randomUUID.

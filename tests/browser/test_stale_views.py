@@ -8,7 +8,7 @@ from characters.models import Campaign
 from tests.building import edit, make_campaign, make_character
 from tests.web import people
 
-from .pages import attack_form, cards, dialog
+from .pages import attack_form, cards, dialog, figure
 
 
 @pytest.fixture
@@ -47,6 +47,16 @@ def test_an_open_sheet_follows_the_table_and_keeps_its_half_filled_options(scree
     expect(sheet.get_by_role("radio", name="GM and me")).to_be_checked()
 
 
+def test_a_button_on_the_gms_open_sheet_keeps_its_focus_when_a_list_appears_above_it(screens, campaign, wren, ogre):
+    gm = screens.gm(campaign)
+    figure(gm, "Ogre").get_by_role("link").click()
+    less = dialog(gm).get_by_role("button", name="HP: less", exact=True)
+    less.focus()
+    people.gm(campaign).submit(f"condition/?character={ogre.key}", condition="prone")
+    expect(dialog(gm)).to_contain_text("Prone")
+    expect(less).to_be_focused()
+
+
 def test_cards_that_were_paged_back_to_are_read_again(screens, wifi, campaign, wren, ogre):
     gm = people.gm(campaign)
     for _ in range(65):
@@ -68,11 +78,15 @@ def test_a_card_that_is_no_longer_shown_goes(screens, wifi, campaign, wren, ogre
     gm.do("note/", text="A howl.")
     gm.submit(f"adjust/?character={lurker.key}", amount="1")
     open_screens = [screens.player(campaign, "Wren"), screens.tv(campaign)]
+    # A TV's Chromium 85 does not have it.
+    open_screens[1].evaluate("delete Element.prototype.replaceChildren")
     for starts, shown in (("table", ["A howl.", "Lurker"]), ("hidden", ["A howl."])):
         edit(lurker, starts=starts)
         for page in open_screens:
             expect(cards(page)).to_have_count(len(shown))
             expect(cards(page)).to_contain_text(shown)
+    gm.do("note/", text="A shriek.")
+    expect(open_screens[1].locator("#announcer")).to_contain_text("A shriek.")
 
 
 def test_the_odds_are_drawn_again_once_the_connection_returns(screens, wifi, campaign, wren, ogre):

@@ -3,6 +3,7 @@
 import pytest
 from django.test import Client
 
+from characters.forms import RecordForm
 from characters.models import Campaign, Seat
 from combat import play
 from combat.live.updates import GOODBYE, Ticket, updates
@@ -152,3 +153,17 @@ def test_moving_a_seat_that_has_just_been_freed_says_so(t):
     assert t.anas.get().status_code == 200
     t.gm.do("invite/", do=f"remove {t.ana.key}")
     assert t.gm.post("invite/", do=f"move {t.ana.key}") == "Nobody has that seat now."
+
+
+def test_a_hurt_player_can_raise_their_maximum_hp_with_a_double_tap(t):
+    edit(t.campaign, players_edit=True)
+    assert t.gm.submit(f"adjust/?character={t.ana.key}", amount="3") == ""
+    assert [each.url for each in twice(t.anas, "edit/", max_hp=77)] == [t.anas.viewer.base] * 2
+    assert t.gm.roster["Ana"].hp.most == 77
+
+
+def test_the_page_after_a_save_shows_the_forms_warnings(t, monkeypatch):
+    edit(t.campaign, players_edit=True)
+    monkeypatch.setattr(RecordForm, "warnings", property(lambda form: ["That looks odd."], lambda *_: None), False)
+    for path, changes in (("edit/", {}), ("edit/weapon/", {"name": "Axe", "damage": "1d12"})):
+        assert "That looks odd." in t.anas.get(save(t.anas, path, **changes).url).text
