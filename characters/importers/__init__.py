@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from combat.rules.ruleset import Ruleset
 
-from . import documents, spreadsheet, statblock
+from . import documents, other_formats, spreadsheet, statblock
 from .decoding import decode
 from .drafts import MAX_BYTES, Draft, Reading, Unreadable
 from .spreadsheet import Spreadsheet, Unmapped
@@ -47,22 +47,29 @@ def recognise(data: bytes, ruleset: Ruleset) -> Reading | Spreadsheet:
     text = decode(data, remarks)
     if not text.strip():
         raise Unreadable("There is nothing in it.")
-    found: Reading | Spreadsheet | None
-    if looks_like_json(bare := unfenced(text)):
-        found = documents.read(bare, ruleset)
-    else:
-        found = (
-            spreadsheet.from_text(text, ruleset, sure=True)
-            or statblock.read(text, ruleset)
-            or spreadsheet.from_text(text, ruleset, sure=False)
-        )
-    if found is None:
-        raise Unreadable(
-            "No stat block, spreadsheet or JSON was found. A stat block needs its name, then Armor Class and "
-            "Hit Points, or Difficulty and HP; a spreadsheet needs a row of headings."
-        )
+    bare = unfenced(text)
+    found = documents.read(bare, ruleset) if looks_like_json(bare) else _from_text(text, ruleset)
     found.remarks += remarks
     return found
+
+
+def _from_text(text: str, ruleset: Ruleset) -> Reading | Spreadsheet:
+    if cells := spreadsheet.from_text(text, ruleset, sure=True):
+        return cells
+    other_formats.check_text(text)
+    prose, yaml_blocks = other_formats.without_yaml(text)
+    if reading := statblock.read(prose, ruleset):
+        if yaml_blocks:
+            reading.remarks.append(f"YAML is not read, and {yaml_blocks} of its blocks were passed over.")
+        return reading
+    if yaml_blocks:
+        raise other_formats.refusal("YAML")
+    if cells := spreadsheet.from_text(text, ruleset, sure=False):
+        return cells
+    raise Unreadable(
+        "No stat block, spreadsheet or JSON was found. A stat block needs its name, then Armor Class and "
+        f"Hit Points, or Difficulty and HP; a spreadsheet needs a row of headings. {other_formats.WHAT_IS_READ}"
+    )
 
 
 def finish(found: Reading | Spreadsheet, ruleset: Ruleset, columns: Mapping[str, str] | None = None) -> Reading:

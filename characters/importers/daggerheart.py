@@ -13,6 +13,16 @@ from .tree import Node
 KEY = "daggerheart"
 TYPE = r"(?:phy(?:s|sical)?|mag(?:ic|ical)?)\b"
 DAMAGE = rf"({values.DICE}|\d{{1,4}})(?: ?\(?(direct )?({TYPE}(?: ?(?:/|or|and|&) ?{TYPE})?)?(?: damage)?\)?)?"
+ADVERSARY_TYPES = ("bruiser", "horde", "leader", "minion", "ranged", "skulk", "social", "solo", "standard", "support")
+KINDS = rf"(?:both )?({TYPE}(?: damage)?(?: ?(?:/|,|and|or|&) ?{TYPE})?|all)"
+WARD = re.compile(
+    r"(?P<subject>[\w' -]{0,50}?) ?\b(?:(?:is|are|has|have) )?(?:also |naturally )?"
+    r"(?P<ward>resist(?:s|ant to|ance to|ance against)?|immun(?:e|ity) to|takes? half(?: damage from)?) "
+    rf"(?P<kinds>{KINDS})(?: damage| attacks)?(?P<rest>$|,? (?:and|but) .*)"
+)
+CONDITIONAL = re.compile(
+    r"\b(?:while|when|whenever|if|until|unless|except|during|after|once|only|not|no|mark|spend|within|can)\b"
+)
 RANGES = "melee|very close|close|very far|far"
 
 
@@ -44,7 +54,19 @@ def damage(text: str, notes: list[str]) -> dict[str, Any]:
     if " or " in words:
         notes.append("It deals physical or magic damage: physical is used.")
         kinds = kinds[:1]
-    return {"damage": values.damage([(found[1].lower(), "/".join(kinds))]), "traits": ["direct"] * bool(found[2])}
+    traits = ["direct"] if found[2] else []
+    return {"damage": values.damage([(found[1].lower(), "/".join(kinds))]), "traits": traits}
+
+
+def damage_types(label: str, text: str, notes: list[str]) -> list[str]:
+    """From such as "phy, magical"."""
+    found = []
+    for word in re.split(r" ?(?:[,;/&]|\band\b) ?", text.lower().replace(" damage", "").strip(" .")):
+        if re.fullmatch(TYPE, word):
+            found.append("physical" if word.startswith("phy") else "magic")
+        elif not values.is_blank(word):
+            notes.append(f"Skipped {label} {quoted(word)}: damage is physical or magic.")
+    return found
 
 
 def kind_at(distance: str) -> str:
@@ -62,18 +84,46 @@ def apply_features(draft: Draft, features: list[tuple[str, str]]) -> None:
     others = []
     for name, text in features:
         words = re.sub("[*_]", "", text).lower()
-        subject = r"(?:the [\w' -]{1,40}?|they) (?:is|are|has|have)"
-        ward = re.match(rf"{subject} (resistan|immun)\w+ to (physical|magic)(?:al)? damage\.", words)
-        direct = re.match(r"the [\w' -]{1,40} attacks deal direct damage\.", words)
-        if "passive" not in name.lower() or not (ward or direct):
-            others.append(re.sub(r" - \w+$", "", name))
-        elif ward:
-            draft.sheet.setdefault("immune" if ward[1] == "immun" else "resistant", []).append(ward[2])
-        else:
+        passive = "passive" in name.lower()
+        wards = _wards(draft.name, words) if passive else []
+        for key, kind in wards:
+            draft.sheet[key] = [*draft.sheet.get(key, ()), kind]
+        direct = passive and re.match(r"(?:the )?[\w' -]{1,40} attacks deal direct damage\.", words)
+        if direct and not CONDITIONAL.search(direct[0]):
             for each in draft.attacks:
                 each.stats["traits"] = ["direct"]
+        elif not wards or re.search(r"\. \w|damage,? (?:and|but) (?!\w+ damage)", words):
+            others.append(re.sub(r" ?- ?\w+$| ?\((?:passive|action|reaction)\)$", "", name, flags=re.I))
     if others:
         draft.notes.append(f"Left to the GM: {', '.join(others)}.")
+
+
+def _wards(name: str, text: str) -> list[tuple[str, str]]:
+    """What a feature says that the adversary always resists or is immune to, as a sheet's field and a type."""
+    found = []
+    for sentence in re.split(r"[.;] ?", text[:2000]):
+        subject = None
+        while ward := WARD.fullmatch(sentence):
+            subject = ward["subject"] if subject is None else subject
+            if not _is_itself(subject, name) or re.search(r"\b(?:while|when|if|until|unless|from)\b", ward["rest"]):
+                break
+            key = "immune" if ward["ward"].startswith("immun") else "resistant"
+            kinds = ("physical", "magic")
+            found += [(key, kind) for kind in kinds if re.search(rf"\b(?:{kind[:3]}|all)", ward["kinds"])]
+            sentence = re.sub(r"^,? \w+ ", "", ward["rest"])
+        # What follows a condition may hang on it.
+        if CONDITIONAL.search(sentence.replace("can ", "")):
+            break
+    return found
+
+
+def _is_itself(subject: str, name: str) -> bool:
+    words = subject.split()
+    if CONDITIONAL.search(subject) or re.search(r"\b(?:all(?:y|ies)|targets?|others?|pcs?|creatures)\b", subject):
+        return False
+    own = {word.removesuffix("s") for word in re.findall(r"[\w'-]+", name.lower())}
+    named = any(word.removesuffix("s") in own for word in words)
+    return not words or named or words[0] in ("the", "this", "they", "it", "he", "she")
 
 
 def adversary(name: str, stats: dict[str, str]) -> Draft:
@@ -114,16 +164,22 @@ def adversary_record(record: Node, ruleset: Ruleset) -> Draft:
 
 
 def weapon_record(record: Node, ruleset: Ruleset) -> Draft:
-    draft = Draft(record["name"].text, "weapon")
-    stats = damage(record["damage"].text, draft.notes)
-    stats |= {"kind": kind_at(record["range"].text), "trait": record["trait"].text}
+    name, hurt, distance, trait = (record[key].text for key in ("name", "damage", "range", "trait"))
+    return weapon(name, hurt, distance, trait, [feature for feature, _ in _features(record)], ruleset)
+
+
+def weapon(name: str, hurt: str, distance: str, trait: str, features: list[str], ruleset: Ruleset) -> Draft:
+    draft = Draft(name, "weapon")
+    stats = damage(hurt, draft.notes) | {"kind": kind_at(distance), "trait": trait}
+    if distance and not re.fullmatch(RANGES, distance, re.I):
+        draft.notes.append(f"The range {quoted(distance)} is not understood. Guessed: a ranged weapon.")
     known = getattr(ruleset.weapon.fields["traits"], "choices", ())
-    for name, _ in _features(record):
-        if name.lower() in known:
-            stats["traits"].append(name.lower())
+    for feature in features:
+        if feature.lower() in known:
+            stats["traits"].append(feature.lower())
         else:
-            draft.notes.append(f"Left to the GM: {name}.")
-    draft.attacks.append(AttackDraft(draft.name, stats))
+            draft.notes.append(f"Left to the GM: {feature}.")
+    draft.attacks.append(AttackDraft(name, stats))
     return draft
 
 

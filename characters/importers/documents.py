@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from combat.rules.ruleset import Ruleset
 
-from . import beyond, daggerheart, fifth, foundry, srd_5e
+from . import beyond, daggerheart, fifth, foundry, other_formats, srd_5e
 from .drafts import MAX_ROWS, Draft, Reading, Unreadable, too_many_rows
+from .other_formats import WHAT_IS_READ
 from .tree import Node, parse_json
 
 MAX_WRAPPERS = 3
-KNOWN = "a Foundry VTT dnd5e actor, a D&D Beyond character, or 5e or Daggerheart SRD data"
 
 
 class Format(NamedTuple):
@@ -37,9 +37,7 @@ def read(text: str, ruleset: Ruleset) -> Reading:
         raise too_many_rows()
     formats = list(dict.fromkeys(filter(None, map(_format, records))))
     if not formats:
-        if "success" in root and not root["success"].flag:
-            raise Unreadable("This is D&D Beyond's refusal, not a character. Make the character public and save again.")
-        raise Unreadable(f"This JSON is not {KNOWN}: it holds no creature or weapon.")
+        raise _refusal(root, records)
     reading = Reading(", ".join(each.name for each in formats))
     for each in formats:
         (fifth.check_takes_fifth if each.is_fifth else daggerheart.check_takes_daggerheart)(ruleset)
@@ -50,22 +48,38 @@ def read(text: str, ruleset: Ruleset) -> Reading:
         name = record["name"] if "name" in record and isinstance(record["name"].raw, str) else Node()
         with reading.record(f"Record {number}" + (f" ({name.text[:60]})" if name else "")):
             if not (found := _format(record)):
-                raise Unreadable(f"It is not {KNOWN}.")
-            draft = found.read(record, ruleset)
-            reading.drafts += [draft] if draft else []
-            passed += not draft
+                other = other_formats.json_format(record)
+                raise Unreadable(f"It is {other}, which is not read." if other else "It is not in a known format.")
+            if draft := found.read(record, ruleset):
+                reading.drafts.append(draft)
+            else:
+                passed += 1
+    if reading.problems and (not reading.drafts or not all(map(_format, records))):
+        reading.remarks.append(WHAT_IS_READ)
     if passed:
         reading.remarks.append(f"Passed over {passed} that are neither creatures nor weapons that deal damage.")
     return reading
 
 
+def _refusal(root: Node, records: list[Node]) -> Unreadable:
+    if other := next(filter(None, map(other_formats.json_format, records)), ""):
+        return other_formats.refusal(other)
+    if "success" in root and not root["success"].flag:
+        return Unreadable("This is D&D Beyond's refusal, not a character. Make the character public and save again.")
+    if "format" in root and root["format"].raw == "tohit-campaign":
+        return Unreadable("This is a whole ToHit campaign. Import it under Campaigns, or with `tohit import_campaign`.")
+    return Unreadable(f"This JSON holds no creature or weapon in a known format. {WHAT_IS_READ}")
+
+
 def _format(record: Node) -> Format | None:
+    if other_formats.json_format(record):
+        return None
     return next((each for each in FORMATS if each.recognises(record)), None)
 
 
 def _records(node: Node, depth: int) -> Iterator[Node]:
     """A record; or those of a list that has any, strangers included, so that none is dropped unsaid."""
-    if isinstance(node.raw, dict) and _format(node):
+    if isinstance(node.raw, dict) and (_format(node) or other_formats.json_format(node)):
         yield node
     elif depth and isinstance(node.raw, dict | list):
         if len(node.raw) > MAX_ROWS:
@@ -74,4 +88,7 @@ def _records(node: Node, depth: int) -> Iterator[Node]:
         found = list(zip(node, inner, strict=True))
         if any(records for _, records in found):
             for child, records in found:
-                yield from records or [child] * isinstance(node.raw, list)
+                if records:
+                    yield from records
+                elif isinstance(node.raw, list):
+                    yield child

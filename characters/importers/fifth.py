@@ -8,19 +8,18 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from combat.rules.errors import RulesError
-from combat.rules.fields import Choice, Flags, Number, OptionalNumber, Record
+from combat.rules.fields import Choice, Flags, Number, OptionalNumber, Record, quoted
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared.d20 import bonus_by_level
+from combat.rules.shared.fifth import ABILITIES
 
 from .drafts import MAX_ATTACKS, AttackDraft, Draft, Unreadable
+from .saves import Saves
 from .trial import Trial
 from .values import split_modifier
 
 RULESETS = ("5e", "bg3", "psr")
-ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-SHORT = {name[:3]: name for name in ABILITIES}
-PHYSICAL = ("bludgeoning", "piercing", "slashing")
-ENERGIES = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
-DAMAGE_TYPES = (*PHYSICAL, *ENERGIES)
+SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
 USUAL_RANGE = 60
 HALF = re.compile(r"\bhalf (?:as much|(?:the |that |of the )?(?:initial )?damage)", re.I)
 
@@ -34,7 +33,8 @@ PSR_WORDS = {
 PSR_SAVES = dict(zip(ABILITIES, ("scuffle", "reflex", "grit", "will", "will", "will"), strict=True))
 PSR_MAPPING = (
     "Into PSR: Intelligence becomes Knowledge and Wisdom becomes Perception; bludgeoning, piercing and slashing become "
-    "bash, pierce and slash; a Strength save is Scuffle, Dexterity is Reflex, Constitution is Grit, the rest are Will."
+    "bash, pierce and slash; a Strength save is Scuffle, Dexterity is Reflex, Constitution is Grit, the rest are Will. "
+    "A creature's own saves go by its abilities: proficient and printed saves are not kept."
 )
 MAPPING = "AC, HP, to-hit and damage are the file's own. A foe's level is its challenge rating, rounded up."
 
@@ -82,8 +82,15 @@ class PrintedCreature:
     scores: dict[str, int] = field(default_factory=dict)
     level: int | None = None
     challenge: Fraction | None = None
-    details: dict[str, Any] = field(default_factory=dict)
-    """Further sheet fields. Each is kept if the ruleset has it."""
+    proficiency: int | None = None
+    """Where the file prints it, or its level would give another."""
+    saves: Saves = field(default_factory=Saves)
+    defenses: dict[str, list[str]] = field(default_factory=dict)
+    """Damage types, under "resistant", "immune" and "vulnerable"."""
+    size: str = ""
+    class_: str = ""
+    spell_ability: str = ""
+    crit_range: int | None = None
     features: list[str] = field(default_factory=list)
     attacks: list[PrintedAttack] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -109,20 +116,6 @@ def save_result(level: int, description: str, spell: str, notes: list[str]) -> s
     return "save_half" if level else "save_none"
 
 
-def damage_types(label: str, text: str, notes: list[str]) -> list[str]:
-    """The types that always apply, from such as "cold; bludgeoning from nonmagical attacks"."""
-    found = []
-    for clause in text.lower().split(";"):
-        condition = re.search(r"\b(?:from|while|that|except|non-? ?magical|against|when|if)\b", clause)
-        if condition:
-            start = re.search("|".join((*PHYSICAL, r"non-? ?magical", "damage from")), clause)
-            cut = start.start() if start else 0
-            notes.append(f"Not applied, as it depends on the attack: {label} {clause[cut:].strip()[:120]}.")
-            clause = clause[:cut]
-        found += [word for word in re.findall("[a-z]+", clause) if word in DAMAGE_TYPES]
-    return found
-
-
 def check_takes_fifth(ruleset: Ruleset) -> None:
     if ruleset.key not in RULESETS:
         raise Unreadable(
@@ -132,7 +125,7 @@ def check_takes_fifth(ruleset: Ruleset) -> None:
 
 
 def mapping(ruleset: Ruleset) -> list[str]:
-    return [MAPPING, *[PSR_MAPPING] * (ruleset.key == "psr")]
+    return [MAPPING, PSR_MAPPING] if ruleset.key == "psr" else [MAPPING]
 
 
 def translated(text: str, ruleset: Ruleset) -> str:
@@ -145,21 +138,13 @@ def save_key(ability: str, ruleset: Ruleset) -> str:
 
 def drafted(creature: PrintedCreature, ruleset: Ruleset) -> Draft:
     notes = creature.notes
-    level = creature.level or level_of(creature.challenge)
-    given: dict[str, Any] = {translated(name, ruleset): score for name, score in creature.scores.items()}
-    for name, value in creature.details.items():
-        words = [translated(word, ruleset) for word in value] if isinstance(value, list) else None
-        given[name] = translated(value, ruleset) if isinstance(value, str) else value if words is None else words
-    given |= levelled(ruleset, level) | {"defense": creature.defense, "max_hp": creature.max_hp}
-    given["feats"] = [FEATS[name] for name in map(str.lower, creature.features) if name in FEATS]
-    given["reach"] = _reach(creature, ruleset)
-    if not given["feats"]:
-        del given["feats"]
+    given = _sheet(creature, ruleset)
+    given["reach"] = reach = _reach(creature, ruleset)
     if "feats" in ruleset.sheet.fields:
         unsure = [name for name in creature.features if name.lower().endswith(UNSURE_FEATS)]
         notes += [f"{name} is not applied. If these rules have it, tick it on the sheet." for name in unsure]
     sheet = kept(ruleset.sheet, given)
-    attacks = [attack_draft(attack, ruleset, given["reach"], notes) for attack in creature.attacks]
+    attacks = [attack_draft(attack, ruleset, reach, notes) for attack in creature.attacks]
     if creature.role == "pc":
         trial = Trial(ruleset, "pc", sheet)
         pairs = zip(attacks[:MAX_ATTACKS], creature.attacks, strict=False)
@@ -168,11 +153,33 @@ def drafted(creature: PrintedCreature, ruleset: Ruleset) -> Draft:
     return Draft(creature.name, creature.role, sheet, attacks, notes, creature.workings, rating)
 
 
+def _sheet(creature: PrintedCreature, ruleset: Ruleset) -> dict[str, object]:
+    """Every field that some ruleset may have."""
+    level = creature.level or level_of(creature.challenge)
+    given: dict[str, object] = {translated(name, ruleset): score for name, score in creature.scores.items()}
+    given |= creature.saves.sheet_fields(creature.scores, creature.proficiency or bonus_by_level(level))
+    given |= {name: [translated(kind, ruleset) for kind in kinds] for name, kinds in creature.defenses.items()}
+    given |= {"size": creature.size, "class": creature.class_}
+    given["spell_ability"] = translated(creature.spell_ability, ruleset)
+    if creature.size and creature.size not in SIZES:
+        creature.notes.append(f"Skipped its size, {quoted(creature.size)}: it is not one of {', '.join(SIZES)}.")
+    if creature.crit_range:
+        given["crit_range"] = creature.crit_range
+    # Empty, it clears the bonus of an earlier import.
+    given["proficiency_bonus"] = ""
+    given |= levelled(ruleset, level)
+    if creature.proficiency:
+        given["proficiency_bonus"] = creature.proficiency
+    if feats := [FEATS[name] for name in map(str.lower, creature.features) if name in FEATS]:
+        given["feats"] = feats
+    return given | {"defense": creature.defense, "max_hp": creature.max_hp}
+
+
 def levelled(ruleset: Ruleset, level: int) -> dict[str, int]:
     """Past a ruleset's top level, the proficiency bonus is written out."""
     rule = ruleset.sheet.fields["level"]
     if isinstance(rule, Number) and level > rule.high:
-        return {"level": rule.high, "proficiency_bonus": 2 + (level - 1) // 4}
+        return {"level": rule.high, "proficiency_bonus": bonus_by_level(level)}
     return {"level": level}
 
 
@@ -185,7 +192,7 @@ def kept(record: type[Record], given: dict[str, Any]) -> dict[str, Any]:
                 found[name] = [each for each in value if each in choices]
             case Choice(choices=choices) if value not in choices:
                 pass
-            case OptionalNumber() if not value:
+            case OptionalNumber() if value is None:
                 pass
             case rule if rule is not None:
                 found[name] = value
@@ -203,23 +210,29 @@ def _reach(creature: PrintedCreature, ruleset: Ruleset) -> int:
 
 def attack_draft(attack: PrintedAttack, ruleset: Ruleset, reach: int, notes: list[str]) -> AttackDraft:
     traits = [trait for trait in attack.traits if trait != "reach"]
-    traits += ["reach"] * (attack.reach > reach) + ["aimed"] * (attack.kind == "ranged" and "thrown" not in traits)
+    if attack.reach > reach:
+        traits.append("reach")
     stats = {
         "kind": attack.kind,
         "damage": translated(attack.damage, ruleset),
         "two_handed_damage": translated(attack.two_handed, ruleset),
         "attack_bonus": attack.to_hit,
-        "traits": traits,
-        "range": attack.range,
-        "long_range": attack.long_range if 0 < attack.range < attack.long_range else 0,
+        "traits": aimed(attack.kind, traits),
+        "range": attack.range or None,
+        "long_range": attack.long_range if 0 < attack.range < attack.long_range else None,
         "resolution": attack.resolution,
         "save": save_key(attack.save, ruleset) if attack.save else "",
-        "save_dc": attack.save_dc,
+        "save_dc": attack.save_dc or None,
         "rolls": attack.rolls,
     }
     stats = kept(ruleset.weapon, stats)
     give_range(attack.name, stats, ruleset, notes)
     return AttackDraft(attack.name, stats, attack.working)
+
+
+def aimed(kind: str, traits: list[str]) -> list[str]:
+    """PSR has a property for what 5e says by a weapon's kind."""
+    return [*traits, "aimed"] if kind == "ranged" and "thrown" not in traits else traits
 
 
 def give_range(name: str, stats: dict[str, Any], ruleset: Ruleset, notes: list[str]) -> None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 from combat.rules.fields import quoted
 
+from .damage_types import DAMAGE_TYPES, TYPE_OF, usual_name
 from .drafts import Unreadable, skipping
-from .fifth import ABILITIES, DAMAGE_TYPES, HALF, PrintedAttack
+from .fifth import HALF, PrintedAttack
+from .saves import SHORT
 from .values import DICE, average, damage
 
-TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
-ABILITY = f"({'|'.join(ABILITIES)})"
+TYPE = f"(?:{'|'.join(sorted(TYPE_OF, key=len, reverse=True))})"
+ABILITY = f"({'|'.join([*SHORT.values(), *SHORT])})"
 ATTACK = re.compile(
     r"\b(?:(melee|ranged)(?: ?(?:or|/) ?(melee|ranged))? )?(?:(weapon|spell|power|magic|magical) )?attack(?: roll)? ?"
     r"(?::|(?=\.? ?[-+]\d)(?(1)\.?|(?!))) ?|^(?=[-+]\d\d? to hit\b)",
@@ -19,8 +21,11 @@ ATTACK = re.compile(
 BONUS = re.compile(r"([-+]?) ?(\d{1,2})(?= to hit| ?[,;(]|\.(?!\d)| reach| range|$)", re.I)
 AMOUNT = re.compile(
     rf"(?:(?P<mean>\d{{1,4}}) ?\( ?(?P<dice>{DICE}|\d{{1,4}}) ?\)|\(?(?P<bare>{DICE})\)?(?: ?\(\d+\))?|(?P<flat>\d+))"
-    rf" ?(?:magical |nonmagical )?(?:(?P<type>{TYPE})(?P<choice>(?:,? (?:or )?{TYPE}){{0,12}})(?: damage)?\b"
-    r"|(?P<other>[a-z]+ )?damage\b|(?<=[) ])(?=(?:if|when|with) [^.]{0,20}two[- ]hand))",
+    rf" ?(?:(?:hit )?points? of )?(?:magical |nonmagical )?(?:(?P<type>{TYPE})"
+    rf"(?P<choice>(?:,? (?:or )?{TYPE}){{0,12}})(?: damage)?\b"
+    r"|(?P<other>[a-z]+ )?damage\b|(?<=[) ])(?=(?:if|when|with) [^.]{0,20}two[- ]hand)"
+    # With neither a type nor the word "damage", only dice that end a clause are damage.
+    r"|(?(flat)(?!))(?<=[\d) ])(?=[.;,](?!\d)|$|(?<= )(?:and |on a fail|(?:plus|or) \(?\d)))",
     re.I,
 )
 JOIN = re.compile(r"[ ,(-]*\b(plus|and|or)\b (?:an (?:extra|additional) )?|, | ?(\+) ?", re.I)
@@ -29,7 +34,7 @@ QUALIFIER = re.compile(
     r"(?:(?![, -]{1,3}(?:plus|or) \d)[^.,;]){0,200}",
     re.I,
 )
-SAVE_2014 = re.compile(rf"\bDC ?(\d\d?) {ABILITY} sav(?:ing throw|e)", re.I)
+SAVE_2014 = re.compile(rf"\bDC ?(\d\d?) {ABILITY}\.? sav(?:ing throw|e)", re.I)
 SAVE_2024 = re.compile(rf"\b{ABILITY} saving throw ?: ?DC ?(\d\d?)", re.I)
 FAILURE_2014 = re.compile(
     r"[^.]{0,120}?(?:\. (?:On a fail|If the sav|A \w+ takes)[^.]{0,80}?)?\btak(?:e|es|ing) ", re.I
@@ -48,7 +53,7 @@ class Choice:
 
 def attacks_in(name: str, text: str, notes: list[str]) -> list[PrintedAttack]:
     """`text` is on one line. Damage that is not rolled is noted."""
-    text = text[:MAX_ACTION]
+    text = _usual_order(text[:MAX_ACTION])
     name = _short(name, notes)
     with skipping(name, notes):
         if marker := ATTACK.search(text):
@@ -60,6 +65,13 @@ def attacks_in(name: str, text: str, notes: list[str]) -> list[PrintedAttack]:
                 "it is not written as “Melee Weapon Attack: +4 to hit … Hit: 5 (1d6 + 2) slashing damage”."
             )
     return []
+
+
+def _usual_order(text: str) -> str:
+    """Reword "7 (1d8 + 3 fire)", "7 fire damage (1d8 + 3)" and "Hit: 7." as the books would."""
+    text = re.sub(rf"\(({DICE}) ({TYPE})( damage)?\)", r"(\1) \2\3", text, flags=re.I)
+    text = re.sub(rf"\b(\d+) ({TYPE} damage) (\({DICE}\))", r"\1 \3 \2", text, flags=re.I)
+    return re.sub(r"(\bhit: ?\d+)(?=\.(?!\d)|$)", r"\1 damage", text, flags=re.I)
 
 
 def _short(name: str, notes: list[str]) -> str:
@@ -86,14 +98,17 @@ def _attack(name: str, marker: re.Match[str], notes: list[str]) -> list[PrintedA
         notes.append(f"{name}: not applied: {aside[1]}.")
     reach = re.search(r"reach (\d{1,4})", head, re.I)
     far = re.search(r"ranged? (\d{1,5})(?: ?(?:ft\.?)? ?/ ?(\d{1,5}))?", head, re.I)
-    ways = {way.lower() for way in marker.groups()[:2] if way} or {"ranged" if far and not reach else "melee"}
+    ways = {each.lower() for each in marker.groups()[:2] if each} or {"ranged" if far and not reach else "melee"}
     spell = (marker[3] or "").lower() not in ("", "weapon")
+    way = "melee" if "melee" in ways and not (spell and len(ways) > 1) else "ranged"
     choices, rest = _choices(name, effect, notes)
+    if choices and not choices[0].parts[0][1]:
+        notes.append(f"{name}: its damage has no type, so nothing resists it.")
     attack = PrintedAttack(
         name,
         damage(choices[0].parts) if choices else "0",
         str(int(bonus[1] + bonus[2])),
-        ("melee" if "melee" in ways and not (spell and len(ways) > 1) else "ranged") + "_spell" * spell,
+        f"{way}_spell" if spell else way,
         traits=("thrown",) if len(ways) > 1 and not spell else (),
         reach=int(reach[1]) if reach else 5,
         range=int(far[1]) if far else 0,
@@ -151,7 +166,10 @@ def _part(name: str, amount: re.Match[str], notes: list[str]) -> tuple[str, str]
         notes.append(f"{name}: {dice} does not average the printed {amount['mean']}. The dice are used: check them.")
     if amount["choice"]:
         notes.append(f"{name}: of the damage types on offer, {amount['type'].lower()} is used.")
-    return dice, (amount["type"] or amount["other"] or "").strip()
+    kind = usual_name((amount["type"] or amount["other"] or "").strip())
+    if kind and kind not in DAMAGE_TYPES:
+        notes.append(f"{name}: check its damage type, {quoted(kind)}, which is not one of the usual ones.")
+    return dice, kind
 
 
 def _save(name: str, text: str, notes: list[str]) -> PrintedAttack | None:
@@ -174,6 +192,6 @@ def _save(name: str, text: str, notes: list[str]) -> PrintedAttack | None:
         damage(choices[0].parts),
         kind="melee_spell",
         resolution="save_half" if HALF.search(rest) else "save_none",
-        save=ability.lower(),
+        save=SHORT[ability.lower()[:3]],
         save_dc=int(difficulty),
     )

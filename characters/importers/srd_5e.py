@@ -1,17 +1,34 @@
 """Monsters and weapons in the JSON of the 5e SRD database, and of the APIs that share its names."""
 
 import re
+from typing import NamedTuple
 
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared.fifth import ABILITIES
 
-from . import fifth, values
+from . import damage_types, fifth, values
 from .drafts import Draft, Unreadable, skipping
-from .fifth import ABILITIES, SHORT, PrintedAttack, PrintedCreature
+from .fifth import PrintedAttack, PrintedCreature
 from .prose import attacks_in
-from .tree import Node
+from .saves import SHORT, Saves, read_saves
+from .tree import Node, parse_json
 
 SECTIONS = ("actions", "bonus_actions", "reactions", "legendary_actions", "special_abilities")
 DEFENSES = {"resistant": "damage_resistances", "immune": "damage_immunities", "vulnerable": "damage_vulnerabilities"}
+
+
+class Erratum(NamedTuple):
+    figure: str
+    wrong: int
+    right: int
+
+
+# Where 5e-bits/5e-database differs from the SRD that it copies, by a record's "index".
+ERRATA = {
+    "basilisk": Erratum("AC", 12, 15),
+    "cult-fanatic": Erratum("HP", 22, 33),
+    "kraken": Erratum("attack bonus", 7, 17),
+}
 
 
 def is_monster(record: Node) -> bool:
@@ -31,20 +48,64 @@ def monster(record: Node, ruleset: Ruleset) -> Draft:
     if len(creature.scores) < len(ABILITIES):
         notes.append("Ability scores that the file lacks are 10.")
     creature.challenge = values.challenge(record["challenge_rating"].text, notes)
-    listed = " ".join(each["proficiency.index"].text.lower() for each in record["proficiencies"])
-    saves = [name for short, name in SHORT.items() if f"saving-throw-{short}" in listed or record[f"{name}_save"].given]
-    creature.details = {"saves": saves, "size": record["size"].text.lower()}
+    if record["proficiency_bonus"].given:
+        creature.proficiency = record["proficiency_bonus"].number()
+    creature.saves, creature.size = _saves(record, notes), record["size"].text.lower()
     for name, key in DEFENSES.items():
-        creature.details[name] = fifth.damage_types(f"{name} to", "; ".join(record[key].words), notes)
+        creature.defenses[name] = damage_types.always_applying(f"{name} to", "; ".join(record[key].words), notes)
     others: list[str] = []
-    for action in (each for section in SECTIONS for each in record[section]):
+    for action in (each for section in SECTIONS for each in _section(record, section)):
         with skipping(action["name"].text, notes):
-            attacks = _attacks(action, notes)
-            creature.attacks += attacks
-            others += [] if attacks else [action["name"].text]
+            if attacks := _attacks(action, notes):
+                creature.attacks += attacks
+            else:
+                others.append(action["name"].text)
     if others:
         notes.append(f"Left to the GM: {', '.join(others)}.")
+    if erratum := ERRATA.get(record["index"].text):
+        _correct(creature, erratum)
     return fifth.drafted(creature, ruleset)
+
+
+def _section(record: Node, name: str) -> Node:
+    """Open5e's own data files keep each list as JSON in a string."""
+    packed = record[f"{name}_json"]
+    return parse_json(packed.raw) if packed and isinstance(packed.raw, str) else record[name]
+
+
+def _saves(record: Node, notes: list[str]) -> Saves:
+    listed = record["saving_throws"]
+    if isinstance(listed.raw, dict):
+        saves = read_saves(", ".join(f"{key} {Node(value, key).text}" for key, value in listed.raw.items()), notes)
+    else:
+        saves = read_saves(", ".join(listed.words), notes)
+    for each in record["proficiencies"]:
+        label = each["proficiency.index"].text or each["proficiency.name"].text or each["name"].text
+        if found := re.fullmatch(r"saving.throws?\W+(.*)", label, re.I):
+            one = read_saves(f"{found[1]} {each['value'].text}", notes)
+            saves.proficient += one.proficient
+            saves.printed |= one.printed
+    for short, name in SHORT.items():
+        for figure in (record[f"{short}_save"], record[f"{name}_save"]):
+            if figure.given:
+                saves.printed[name] = figure.number()
+    return saves
+
+
+def _correct(creature: PrintedCreature, erratum: Erratum) -> None:
+    """Only the known wrong figure is replaced, so a mended file or a GM's own version stays as it is."""
+    figure, wrong, right = erratum
+    misprinted = [each for each in creature.attacks if each.to_hit == str(wrong)]
+    if figure == "AC" and creature.defense == wrong:
+        creature.defense, creature.workings["defense"] = right, "As the SRD prints it"
+    elif figure == "HP" and creature.max_hp == wrong:
+        creature.max_hp, creature.workings["max_hp"] = right, "As the SRD prints it"
+    elif figure == "attack bonus" and misprinted:
+        for attack in misprinted:
+            attack.to_hit, attack.working = str(right), "As the SRD prints it"
+    else:
+        return
+    creature.notes.append(f"Corrected its {figure} to {right}, as the SRD prints it. The file has {wrong}.")
 
 
 def _armor_class(entries: Node, notes: list[str]) -> tuple[int, str]:
@@ -62,6 +123,7 @@ def _armor_class(entries: Node, notes: list[str]) -> tuple[int, str]:
 def _attacks(action: Node, notes: list[str]) -> list[PrintedAttack]:
     """The prose comes first: it alone says which damage needs a save, two hands or a throw."""
     name, text, bonus = action["name"].text, action["desc"].text, action["attack_bonus"]
+    text = " ".join(re.sub(r"<[^<>]{1,100}>", " ", re.sub("[*_]", "", text)).split())
     if ways := re.split(r"(?<=[.:]) ((?:[A-Z][a-z]+ )+Breath)\. ", text)[1:]:
         pairs = zip(ways[::2], ways[1::2], strict=True)
         return [attack for title, words in pairs for attack in attacks_in(title, words, notes)]

@@ -16,15 +16,23 @@ def summary(draft: Draft) -> dict[str, Any]:
         "challenge": draft.challenge,
         "attacks": [_attack(each) for each in draft.attacks if each.to_hit is not None],
         "other_damage": [_attack(each) for each in draft.attacks if each.to_hit is None],
-        "sheet": draft.sheet,
+        "sheet": {name: value for name, value in draft.sheet.items() if not _only_clears(name, value)},
         "workings": draft.workings,
         "notes": draft.notes,
     }
 
 
+def _only_clears(name: str, value: object) -> bool:
+    """A draft holds these so that importing again removes an earlier figure. They say nothing about the file."""
+    if name == "save_bonus":
+        return value == 0
+    return value is None and (name.endswith("_save") or name == "proficiency_bonus")
+
+
 def particulars(draft: Draft, ruleset: Ruleset) -> str:
     """The rest of its sheet, on one line."""
-    shown = {name: ", ".join(value) if isinstance(value, list) else value for name, value in draft.sheet.items()}
+    sheet = {name: value for name, value in draft.sheet.items() if not _only_clears(name, value)}
+    shown = {name: ", ".join(value) if isinstance(value, list) else value for name, value in sheet.items()}
     rest = ((name, value) for name, value in shown.items() if name not in draft.workings and value not in ("", None))
     return " · ".join(f"{ruleset.sheet.fields[name].label} {value}" for name, value in rest)
 

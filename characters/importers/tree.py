@@ -32,7 +32,7 @@ class Node:
         value = self.raw
         for key in path.lower().split("."):
             if value and not isinstance(value, dict):
-                raise Unreadable(f"“{path}” was looked for in {quoted(value)}, which is not a JSON object.")
+                raise Unreadable(f"“{path}” was looked for in {_described(value)}, which is not a JSON object.")
             value = value.get(key) if value else None
         return Node(value, path)
 
@@ -51,6 +51,8 @@ class Node:
     def text(self) -> str:
         if self.raw and isinstance(self.raw, list | dict):
             raise self._not("text")
+        if self.raw is True:
+            return "true"
         if isinstance(self.raw, float) and self.raw.is_integer():
             return str(int(self.raw))
         return one_line(str(self.raw)) if self.raw or type(self.raw) in (int, float) else ""
@@ -77,7 +79,13 @@ class Node:
         return int(found[1] + found[2])
 
     def _not(self, kind: str) -> Unreadable:
-        return Unreadable(f"“{self.name}” is {quoted(self.raw)}, which is not {kind}.")
+        return Unreadable(f"“{self.name}” is {_described(self.raw)}, which is not {kind}.")
+
+
+def _described(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a JSON object" if isinstance(value, dict) else "a list"
+    return quoted(value if isinstance(value, str) else json.dumps(value))
 
 
 def unfenced(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from combat.rules.terms import Term
 from .drafts import Unreadable
 
 BLANKS = {"", "-", "--", "n/a", "na", "n.a.", "#n/a", "none", "null", "nil", "nan"}
+UNTYPED = "untyped"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 REMARK = r"(?: ?\(.*|,? [a-z ,]{0,30}(?:armou?r|shield|mail|plate))?"
 DICE = r"\d{0,3} ?d ?\d{1,4}(?: ?[-+] ?(?:\d{0,3}d)?\d{1,4}\b){0,8}"
@@ -82,9 +84,12 @@ def written(terms: Iterable[Term]) -> str:
     flat: dict[str, int] = {}
     for term in terms:
         if term.counted and term.amount is not None:
-            dice.setdefault(term.type, []).extend([Part(term.amount, term.sign)] * term.has_dice)
-            number = 0 if term.has_dice else term.sign * bounds(term.amount)[0]
-            flat[term.type] = flat.get(term.type, 0) + number
+            parts = dice.setdefault(term.type, [])
+            flat.setdefault(term.type, 0)
+            if term.has_dice:
+                parts.append(Part(term.amount, term.sign))
+            else:
+                flat[term.type] += term.sign * bounds(term.amount)[0]
     text = ""
     for kind, parts in dice.items():
         if flat[kind] or not parts:
@@ -96,7 +101,11 @@ def written(terms: Iterable[Term]) -> str:
 
 def damage(parts: Iterable[tuple[str, str]]) -> str:
     """One formula from several, each with the type that it has unless it names its own."""
-    return written(term for dice, kind in parts for term in typed_terms("", read_dice(dice), kind.lower()))
+    terms = [term for dice, kind in parts for term in typed_terms("", read_dice(dice), kind.lower())]
+    # In a formula, dice with no type take the next one written: an axe would deal its rider's cold.
+    if terms and not terms[0].type and any(term.type for term in terms):
+        terms = [replace(term, type=term.type or UNTYPED) for term in terms]
+    return written(terms)
 
 
 def split_modifier(notation: str) -> tuple[str, int]:

@@ -94,3 +94,33 @@ def test_text_with_any_bytes_changed_gives_drafts_or_a_message(name, at, junk):
     text = (FILES / name).read_bytes()
     at %= len(text)
     assert says_something(text[:at] + junk + text[at + 2 :], "daggerheart" if name.endswith("md") else "psr")
+
+
+@pytest.mark.parametrize(
+    ("text", "what"),
+    [
+        ("name: Eel\nac: 12\nhp: 9\nspeed: 30 ft.\n", "YAML"),
+        ("monsters:\n  - name: Eel\n    armor_class: 12\n    hit_points: 9\n", "YAML"),
+        ("- Name: Eel\n  AC: 12\n  HP: 9\n", "YAML"),
+        ("---\nname: Eel\nac: 12\nhp: 9\n---\nIt lives in the weir, and bites, and is long.\n", "YAML"),
+        ("# Eel\n```daggerheart\nname: Eel\ndifficulty: 12\nthresholds: 5/9\nhp: 3\nstress: 2\n```\n", "YAML"),
+        ('[eel]\nname = "Eel"\nac = 12\nhp = 9\n', "TOML"),
+        ("<monsters><monster><name>Eel</name>\n<ac>AC 12</ac>\n<hp>HP 9</hp></monster></monsters>", "XML"),
+        ("Eel\nAC 15; Fort +5, Ref +7, Will +3\nHP 20\n", "a stat block with Fortitude"),
+    ],
+)
+@pytest.mark.parametrize("ruleset", ["5e", "daggerheart"])
+def test_another_format_is_not_taken_for_prose(text, what, ruleset):
+    with pytest.raises(RulesError, match=f"This is {what}.*ToHit reads"):
+        read(text, ruleset)
+
+
+@pytest.mark.parametrize("dress", ["{}", "```\n{}```"])
+def test_a_stat_block_typed_with_colons_is_not_taken_for_yaml(dress):
+    assert one(dress.format("Name: Eel\nAC: 12\nHP: 9\nSpeed: 30 ft.\n")).sheet["max_hp"] == 9
+
+
+def test_json_of_an_unknown_shape_is_described_in_words():
+    reading = read({"name": "Eel", "armor_class": 12, "hit_points": {"most": 9}})
+    assert reading.problems == ["Record 1 (Eel): “hit_points” is a JSON object, which is not text."]
+    assert reading.remarks[-1].startswith("ToHit reads")

@@ -99,3 +99,15 @@ def test_half_a_character_is_a_problem_and_not_a_weaker_one(data):
 def test_the_reply_for_a_private_character_is_explained():
     with pytest.raises(Unreadable, match="Make the character public"):
         read({"success": False, "message": "Unauthorized", "data": None})
+
+
+@pytest.mark.parametrize(
+    ("change", "note"),
+    [({"type": "bonsu"}, "its type, “bonsu”"), ({"subType": "strenght-score"}, "Is it “strength-score”?")],
+)
+def test_a_misspelt_modifier_gets_a_note(change, note):
+    document = json_of("beyond.json")
+    document["data"]["modifiers"]["race"][0] |= change
+    tamsin = one(document)
+    assert tamsin.sheet["strength"] == 15
+    assert noted(tamsin, note)

@@ -1,5 +1,7 @@
 import pytest
 
+from characters.importers import Unreadable
+
 from .reading import attacks, json_of, noted, one, read
 
 
@@ -121,8 +123,58 @@ def test_resistance_that_magic_bypasses_is_not_applied(actor):
     assert noted(wren, "resistant to slashing")
 
 
-@pytest.mark.parametrize(
-    ("change", "problem"), [({"type": "vehicle"}, "is a vehicle"), ({"_stats": {"systemId": "pf2e"}}, "pf2e system")]
-)
-def test_other_actors_are_refused_by_name(actor, change, problem):
-    assert problem in read(actor | change).problems[0]
+def test_other_actors_are_refused_by_name(actor):
+    assert "is a vehicle" in read(actor | {"type": "vehicle"}).problems[0]
+    with pytest.raises(Unreadable, match="pf2e system"):
+        read(actor | {"_stats": {"systemId": "pf2e"}})
+    assert "pf2e system" in read([actor, actor | {"_stats": {"systemId": "pf2e"}}]).problems[0]
+
+
+def test_an_items_bonus_to_saves_is_on_the_sheet_and_one_for_a_single_save_is_printed(actor):
+    actor["items"][2]["effects"][0]["changes"].append({"key": "system.bonuses.abilities.save", "value": "+1"})
+    actor["effects"] = [effect("system.abilities.con.bonuses.save", "+@abilities.wis.mod")]
+    wren = one(actor)
+    assert (wren.sheet["save_bonus"], wren.sheet["saves"]) == (1, ["strength"])
+    assert (wren.sheet["strength_save"], wren.sheet["constitution_save"]) == (None, 4)
+
+
+def test_an_effect_is_said_to_be_counted_in_only_as_far_as_it_is(actor):
+    actor["items"][2]["effects"][0]["changes"].append({"key": "system.traits.dm.amount.fire", "value": "-3"})
+    actor["system"]["bonuses"] = {"abilities": {"save": "2"}}
+    actor["effects"] = [effect("system.bonuses.abilities.save", "+1d4")]
+    wren = one(actor)
+    assert wren.sheet["save_bonus"] == 2
+    assert noted(wren, "Skipped the effect Charm on bonuses.abilities.save")
+    assert noted(wren, "Skipped the effect Ward on traits.dm.amount.fire")
+    assert wren.notes[-1] == "These effects were on, and are counted in: Ward (in part)."
+
+
+def test_an_effect_on_the_proficiency_bonus_reaches_the_sheet(actor):
+    assert one(actor).sheet["proficiency_bonus"] is None
+    actor["effects"] = [effect("system.attributes.prof", "1")]
+    assert one(actor).sheet["proficiency_bonus"] == 4
+
+
+@pytest.mark.parametrize(("dealt", "resolution"), [("full", "automatic"), ("half", "save_half"), ("none", "save_none")])
+def test_the_damage_on_a_save_is_the_files(actor, dealt, resolution):
+    damage = {"onSave": dealt, "parts": [{"number": 2, "denomination": 6, "types": ["fire"]}]}
+    activity = {"type": "save", "save": {"ability": ["dex"], "dc": {"formula": "13"}}, "damage": damage}
+    actor["items"].append({"name": "Flare", "type": "feat", "system": {"activities": {"a": activity}}})
+    flare = one(actor).attacks[-1]
+    assert (flare.stats["resolution"], flare.damage) == (resolution, "2d6[fire]")
+
+
+@pytest.mark.parametrize(("name", "kind"), [("Longsword", "slashing"), ("Rime Tooth", "untyped")])
+def test_dice_with_no_type_do_not_take_the_type_of_the_extra_dice(actor, name, kind):
+    sword = actor["items"][3]
+    sword["name"], sword["system"]["damage"]["base"]["types"] = name, []
+    sword["system"]["activities"]["a"]["damage"]["parts"] = [{"number": 1, "denomination": 6, "types": ["cold"]}]
+    wren = one(actor)
+    assert attacks(wren) == {name: (6, f"1d8+3[{kind}]+1d6[cold]")}
+    assert noted(wren, "gives its damage no type")
+
+
+@pytest.mark.parametrize("formula", ["floor(1, 2)", "max()", "floor(1/0)", "abs(1e999)", "abs(True)", "ceil(1 +)"])
+def test_a_formula_that_is_not_arithmetic_is_a_problem(actor, formula):
+    actor["system"]["attributes"]["ac"] = {"calc": "custom", "formula": formula}
+    assert "cannot be worked out" in read(actor).problems[0]

@@ -3,15 +3,17 @@
 import re
 
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared.d20 import bonus_by_level
 
 from .. import fifth
+from ..damage_types import DAMAGE_TYPES, PHYSICAL
 from ..drafts import Draft
-from ..fifth import ABILITIES, DAMAGE_TYPES, PrintedCreature
+from ..fifth import PrintedCreature
 from ..tree import Node
-from . import attacks
+from . import attacks, vocabulary
 from .character import Character
 
-SIZES = {2: "tiny", 3: "small", 4: "medium", 5: "large"}
+SIZES = {2: "tiny", 3: "small", 4: "medium", 5: "large", 6: "huge", 7: "gargantuan"}
 CRITICALS = {"Improved Critical": 19, "Superior Critical": 18}
 
 
@@ -28,20 +30,22 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
     named = [*character.features(), *record["feats"], *record["options.class"], *record["options.feat"]]
     named += [spell for spell, _ in attacks.spells(character)]
     creature.features = [each["definition.name"].text for each in named]
-    creature.features += ["Halfling Luck"] * ("halfling" in record["race.fullName"].text.lower())
+    if "halfling" in record["race.fullName"].text.lower():
+        creature.features.append("Halfling Luck")
     main = max(character.classes, key=lambda each: each["level"].number())
-    creature.details = {
-        "class": main["definition.name"].text.lower(),
-        "spell_ability": next(filter(None, map(attacks.casting_ability, [main, *character.classes])), ""),
-        "size": SIZES.get(record["race.sizeId"].number(), ""),
-        "saves": [name for name in ABILITIES if character.find("proficiency", f"{name}-saving-throws")],
-        "crit_range": min(CRITICALS.get(name, 20) for name in ["", *creature.features]),
-    }
+    creature.class_ = main["definition.name"].text.lower()
+    creature.spell_ability = next(filter(None, map(attacks.casting_ability, [main, *character.classes])), "")
+    creature.size = SIZES.get(record["race.sizeId"].number(), "")
+    creature.saves = character.saves()
+    creature.crit_range = min(CRITICALS.get(name, 20) for name in ["", *creature.features])
+    if character.proficiency != bonus_by_level(character.level):
+        creature.proficiency = character.proficiency
     for name, kind in (("resistant", "resistance"), ("immune", "immunity"), ("vulnerable", "vulnerability")):
-        creature.details[name] = [each for each in DAMAGE_TYPES if character.find(kind, each)]
-    if any(name == "Rage" for name in creature.features) and "slashing" in creature.details["resistant"]:
-        creature.details["resistant"] = [each for each in creature.details["resistant"] if each not in fifth.PHYSICAL]
+        creature.defenses[name] = [each for each in DAMAGE_TYPES if character.find(kind, each)]
+    if "Rage" in creature.features and "slashing" in creature.defenses["resistant"]:
+        creature.defenses["resistant"] = [each for each in creature.defenses["resistant"] if each not in PHYSICAL]
         character.notes.append("Rage's resistance is not applied, as it is not always on.")
+    character.notes += vocabulary.not_understood(character)
     racial = any(each["subType"].text.endswith("-score") for each in record["modifiers.race"])
     if racial and any(re.search(r"\w Ability Score (?:Incr|Impr)", name) for name in creature.features):
         character.notes.append(

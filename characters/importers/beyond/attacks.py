@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from .. import fifth, values
+from ..damage_types import DAMAGE_TYPES
 from ..drafts import Unreadable, skipping
-from ..fifth import DAMAGE_TYPES, PrintedAttack
+from ..fifth import PrintedAttack
 from ..tree import Node
 from .character import Character, ability_of, granted
 
@@ -101,7 +102,7 @@ def _weapon(character: Character, item: Node, martial: int) -> PrintedAttack:
     flat = character.mod(ability) + magic + typed(DAMAGE_BONUS).number()
     flat += sum(map(character.amount, character.find("damage", *kinds)))
     one_handed = not ranged and "two_handed" not in properties
-    dueling = sum(map(character.amount, character.find("damage", "one-handed-melee-attacks"))) * one_handed
+    dueling = sum(map(character.amount, character.find("damage", "one-handed-melee-attacks"))) if one_handed else 0
     kind, extras = definition["damageType"].text, list(_extra_damage(name, own, character.notes))
     printed = PrintedAttack(name, values.damage([(f"{one}{flat + dueling:+}", kind), *extras]), kind=way)
     printed.two_handed = values.damage([(f"{two}{flat:+}", kind), *extras]) if two else ""
@@ -111,7 +112,10 @@ def _weapon(character: Character, item: Node, martial: int) -> PrintedAttack:
         printed.range, printed.long_range = definition["range"].number(), definition["longRange"].number()
     if typed(HIT_OVERRIDE).given:
         return _aimed(printed, [("Typed in on D&D Beyond:", typed(HIT_OVERRIDE).number())])
-    terms = [(ability.capitalize(), character.mod(ability)), ("Proficiency", character.proficiency * proficient)]
+    terms = [
+        (ability.capitalize(), character.mod(ability)),
+        ("Proficiency", character.proficiency if proficient else 0),
+    ]
     terms += [("Magic", magic), ("Features", character.bonus(*kinds)), ("Typed bonus", typed(HIT_BONUS).number())]
     return _aimed(printed, terms)
 
@@ -139,7 +143,7 @@ def _action(character: Character, action: Node) -> PrintedAttack:
     )
     if action["fixedToHit"].given:
         return _aimed(printed, [("Fixed", action["fixedToHit"].number())])
-    proficiency = character.proficiency * action["isProficient"].flag
+    proficiency = character.proficiency if action["isProficient"].flag else 0
     return _aimed(printed, [(ability.capitalize(), character.mod(ability)), ("Proficiency", proficiency)])
 
 
@@ -171,7 +175,7 @@ def _spell(character: Character, spell: Node, ability: str) -> list[PrintedAttac
     for step in sorted(first["atHigherLevels.higherLevelDefinitions"], key=lambda each: each["level"].number()):
         if not level and rolls == 1 and step["level"].number() <= character.level:
             dice = _dice(step["dice"]) or dice
-    flat = mod * first["usePrimaryStat"].flag
+    flat = mod if first["usePrimaryStat"].flag else 0
     if name == "Eldritch Blast":
         flat += sum(map(character.amount, character.find("eldritch-blast", "bonus-damage")))
     if any(character.typed.get((kind, spell["id"].text)) for kind in range(DAMAGE_BONUS, DC_OVERRIDE + 1)):

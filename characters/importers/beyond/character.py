@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from combat.rules.shared.d20 import bonus_by_level, modifier
+from combat.rules.shared.fifth import ABILITIES
 
 from ..drafts import Unreadable
-from ..fifth import ABILITIES
+from ..saves import Saves
 from ..tree import Node
 from ..values import explained
 
@@ -14,6 +15,9 @@ MAX_ITEMS = 2_000
 LIGHT, MEDIUM, HEAVY, SHIELD = 1, 2, 3, 4
 # The `typeId` of what a player has typed over on the sheet.
 AC_OVERRIDE, AC_MAGIC, AC_OTHER, AC_BASE = 1, 2, 3, 4
+SAVE_OVERRIDE, SAVE_OTHER, SAVE_MAGIC, SAVE_PROFICIENCY = 38, 39, 40, 41
+# By the value of SAVE_PROFICIENCY, how many halves of the proficiency bonus are added.
+HALVES = {1: 0, 2: 1, 3: 2, 4: 4}
 
 
 def ability_of(stat: Node) -> str:
@@ -93,6 +97,8 @@ class Character:
 
     def amount(self, each: Node) -> int:
         ability = ability_of(each["statId"])
+        if not each["value"].given and (dice := (each["dice"] or each["die"])["diceString"].text):
+            self.notes.append(f"Not applied, as it is dice: {dice} to {each['subType'].text}.")
         number = each["value"].number() or each["fixedValue"].number()
         return number + (self.mod(ability) if ability in self.scores else 0)
 
@@ -119,6 +125,22 @@ class Character:
         fixed = (each["value"].number() for each in self.find("set", f"{name}-score"))
         return max([min(score, most) + extra.number(), *fixed])
 
+    def saves(self) -> Saves:
+        bonus = self.bonus("saving-throws")
+        saves = Saves(bonus=bonus)
+        for number, name in enumerate(ABILITIES, 1):
+            override, other, magic, level = (
+                self.typed.get((kind, str(number)), Node())
+                for kind in (SAVE_OVERRIDE, SAVE_OTHER, SAVE_MAGIC, SAVE_PROFICIENCY)
+            )
+            trained = self.find("proficiency", f"{name}-saving-throws", "saving-throws")
+            halves = HALVES.get(level.number(), 2 if trained else 0)
+            if halves >= 2:
+                saves.proficient.append(name)
+            own = self.bonus(f"{name}-saving-throws") + other.number() + magic.number()
+            saves.printed[name] = override.number(self.mod(name) + self.proficiency * halves // 2 + bonus + own)
+        return saves
+
     def hit_points(self) -> tuple[int, str]:
         if override := self.data["overrideHitPoints"].number():
             return override, "Typed in on D&D Beyond"
@@ -143,7 +165,8 @@ class Character:
         for each in self.classes:
             die = each["definition.hitDice"].number()
             first = each["isStartingClass"].flag or len(self.classes) == 1
-            total += (die // 2 + 1) * (each["level"].number() - first) + die * first
+            usual = die // 2 + 1
+            total += (die if first else usual) + usual * (each["level"].number() - 1)
         return total
 
     def armor_class(self) -> tuple[int, str]:
@@ -163,7 +186,8 @@ class Character:
             parts.append(
                 max(((each["name"].text, each["armorClass"].number(2)) for each in shields), key=lambda x: x[1])
             )
-        parts.append(("Items and features", self.bonus("armor-class", *["armored-armor-class"] * bool(suits))))
+        in_armor = self.bonus("armored-armor-class") if suits else 0
+        parts.append(("Items and features", self.bonus("armor-class") + in_armor))
         parts.append(("Typed bonus", sum(typed.get(kind, Node()).number() for kind in (AC_MAGIC, AC_OTHER))))
         if self.find("bonus", "dual-wield-armor-class"):
             self.notes.append("The AC bonus for holding two weapons is not counted.")

@@ -3,10 +3,13 @@
 import re
 
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared.d20 import bonus_by_level
 
-from .. import fifth
+from .. import damage_types, fifth
+from ..damage_types import PHYSICAL
 from ..drafts import Draft, Unreadable, skipping
-from ..fifth import DAMAGE_TYPES, PHYSICAL, SHORT, PrintedCreature
+from ..fifth import PrintedCreature
+from ..saves import SHORT
 from ..tree import Node
 from .actor import Actor
 from .attacks import Item
@@ -17,6 +20,22 @@ ITEM_TYPES = (
     *("race", "background", "class", "subclass", "spell", "feat"),
 )
 SIZES = {"tiny": "tiny", "sm": "small", "med": "medium", "lg": "large", "huge": "huge", "grg": "gargantuan"}
+# What an effect may change: figures that are worked out here, lists and flags that are read, and things with no
+# bearing on an attack or a save.
+FIGURES = re.compile(
+    r"attributes\.(?:ac\.(?:calc|flat|formula|armor|bonus|value|min)|hp\.(?:max|bonuses\.(?:level|overall))|prof)$"
+    r"|bonuses\.(?:[mr][sw]ak\.(?:attack|damage)|abilities\.save|spell\.dc)$"
+    r"|abilities\.\w+\.(?:value|proficient|bonuses\.save)$"
+)
+LISTS = re.compile(
+    r"traits\.(?:size|d[riv]\.(?:value|bypasses)|weaponprof\.value)$"
+    r"|flags\.dnd5e\.(?:halflinglucky|weaponcriticalthreshold|diamondsoul)$"
+)
+NO_BEARING = re.compile(
+    r"attributes\.(?:movement|senses|init|encumbrance|attunement)|traits\.(?:languages|armorprof|toolprof|ci)"
+    r"|(?:skills|tools|details|currency|token|atl)\.|bonuses\.abilities\.(?:check|skill)"
+    r"|abilities\.\w+\.(?:max|check|bonuses\.check)|flags\.dnd5e\.(?:initiative|powerfulbuild|jackofall|remarkable)|$"
+)
 
 
 def recognises(record: Node) -> bool:
@@ -27,8 +46,6 @@ def recognises(record: Node) -> bool:
 
 def read(record: Node, ruleset: Ruleset) -> Draft:
     kind = record["type"].text.lower()
-    if (game := record["_stats.systemId"].text or record["flags.exportSource.system"].text) not in ("", "dnd5e"):
-        raise Unreadable(f"This actor is from Foundry's {game[:30]} system. Only dnd5e is read.")
     if kind not in ("character", "npc"):
         raise Unreadable(f"This actor is a {kind[:30]}. Only characters and NPCs are read.")
     actor = Actor(record)
@@ -38,9 +55,10 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
     creature.scores = {SHORT[short]: score for short, score in actor.scores.items()}
     creature.challenge = actor.challenge
     creature.level = max(actor.level, fifth.level_of(actor.challenge))
-    creature.details = _details(actor)
+    _add_details(creature, actor)
     creature.features = [item["name"].text for item in actor.of_type("feat", "spell")]
-    creature.features += ["Halfling Luck"] * Node(actor.flag("halflingLucky")).flag
+    if Node(actor.flag("halflingLucky")).flag:
+        creature.features.append("Halfling Luck")
     for item in (*actor.of_type("weapon"), *actor.of_type("feat"), *actor.of_type("spell")):
         with skipping(item["name"].text, actor.notes):
             attacks = Item(item, actor).attacks()
@@ -53,35 +71,39 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
     return fifth.drafted(creature, ruleset)
 
 
-def _details(actor: Actor) -> dict[str, object]:
+def _add_details(creature: PrintedCreature, actor: Actor) -> None:
     sheet = actor.sheet
-    saving = (short for short in SHORT if sheet.of(path := f"abilities.{short}.proficient") or actor.data[path].flag)
-    details: dict[str, object] = {
-        "saves": [SHORT[short] for short in saving],
-        "size": SIZES.get(sheet.text("traits.size"), ""),
-        "spell_ability": SHORT.get(actor.spell_ability, ""),
-        "crit_range": Node(actor.flag("weaponCriticalThreshold"), "weaponCriticalThreshold").number() or 20,
-    }
+    if actor.proficiency != bonus_by_level(creature.level or 1):
+        creature.proficiency = actor.proficiency
+    creature.saves = actor.saves()
+    creature.size = SIZES.get(size := sheet.text("traits.size").lower(), size)
+    creature.spell_ability = SHORT.get(actor.spell_ability, "")
+    creature.crit_range = Node(actor.flag("weaponCriticalThreshold"), "weaponCriticalThreshold").number() or 20
     if actor.classes:
-        details["class"] = Actor.key(max(actor.classes, key=lambda each: system(each)["levels"].number(1)))
+        creature.class_ = Actor.key(max(actor.classes, key=lambda each: system(each)["levels"].number(1)))
     for name, key in (("resistant", "dr"), ("immune", "di"), ("vulnerable", "dv")):
         kinds = sheet.words(f"traits.{key}.value")
         bypassed = "physical" in kinds or sheet.words(f"traits.{key}.bypasses")
         unsure = [kind for kind in kinds if kind in (*PHYSICAL, "physical") and bypassed]
         if listed := ", ".join(filter(None, [*unsure, actor.data[f"traits.{key}.custom"].text[:120]])):
             actor.notes.append(f"Not applied, as it depends on the attack: {name} to {listed}.")
-        details[name] = [kind for kind in kinds if kind in DAMAGE_TYPES and kind not in unsure]
-    return details
+        sure = "; ".join(kind for kind in kinds if kind not in unsure)
+        creature.defenses[name] = damage_types.always_applying(f"{name} to", sure, actor.notes)
+    if changed := actor.data["traits.dm.amount"].words:
+        actor.notes.append(f"Not applied: a fixed change to the damage that it takes from {', '.join(changed)}.")
 
 
 def _note_effects(actor: Actor) -> None:
     """A spell that happened to be running when the actor was exported is in its figures for good."""
-    counted = re.compile(r"attributes\.(?:ac|hp)\.(?!base|shield|cover)|bonuses\.[mr][sw]ak|abilities\.\w+\.value")
-    sources = (
-        change.source for key, changes in actor.sheet.changes.items() if counted.match(key) for change in changes
-    )
-    unknown = re.compile(r"bonuses\.(?:weapon|all-|spell\.(?:attack|damage))|attributes\.ac\.(?:base|shield|cover)")
-    for key in filter(unknown.match, actor.sheet.changes):
-        actor.notes.append(f"Skipped the effect {actor.sheet.sources(key)} on {key}: ToHit does not work it out.")
-    if names := ", ".join(dict.fromkeys(sources)):
-        actor.notes.append(f"These effects were on, and are counted in: {names}.")
+    sheet = actor.sheet
+    counted, skipped = [], set(sheet.skipped)
+    for key, changes in sheet.changes.items():
+        if FIGURES.match(key):
+            counted += [change for change in changes if change not in sheet.skipped]
+        elif not LISTS.match(key) and not NO_BEARING.match(key):
+            actor.notes.append(f"Skipped the effect {sheet.sources(key)} on {key[:80]}: ToHit does not work it out.")
+            skipped.update(changes)
+    partly = {change.source for change in skipped}
+    names = [change.source + (" (in part)" if change.source in partly else "") for change in counted]
+    if names:
+        actor.notes.append(f"These effects were on, and are counted in: {', '.join(dict.fromkeys(names))}.")

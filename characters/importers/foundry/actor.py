@@ -1,5 +1,6 @@
 """What Foundry works out when it loads an actor, and leaves out of an export: scores, proficiency, AC and HP."""
 
+import math
 import re
 from functools import cached_property
 
@@ -7,7 +8,7 @@ from combat.rules.shared.d20 import bonus_by_level, modifier
 
 from .. import fifth, values
 from ..drafts import Unreadable, skipping
-from ..fifth import SHORT
+from ..saves import SHORT, Saves
 from ..tree import Node
 from . import effects, formulas
 from .effects import Changed, system
@@ -123,6 +124,26 @@ class Actor:
                 found[self.key(item), name] = next(filter(None, reached), Node())
         return found
 
+    def saves(self) -> Saves:
+        bonus = self.sheet.bonus("bonuses.abilities.save", self.total)
+        saves = Saves(bonus=bonus)
+        for short, name in SHORT.items():
+            times = self._save_proficiency(short)
+            if times >= 1:
+                saves.proficient.append(name)
+            own = self.sheet.bonus(f"abilities.{short}.bonuses.save", self.total)
+            saves.printed[name] = self.mod(short) + math.floor(times * self.proficiency) + bonus + own
+        return saves
+
+    def _save_proficiency(self, short: str) -> float:
+        """How many times the proficiency bonus is added."""
+        path = f"abilities.{short}.proficient"
+        times = _multiplier(self.data[path])
+        for change in self.sheet.of(path):
+            changed = _multiplier(Node(change.value))
+            times = changed if change.mode in ("override", "downgrade") else max(times, changed)
+        return max(times, 1) if Node(self.flag("diamondSoul")).flag else times
+
     def armor_class(self) -> tuple[int, str]:
         stored = self.data["attributes.ac"]
         if "calc" not in stored:
@@ -133,9 +154,8 @@ class Actor:
         armor, shield = self._worn("light", "medium", "heavy", "natural"), self._worn("shield")
         parts = self._base_armor(calc, armor)
         parts += [(shield[0], shield[1])] if shield else []
-        with skipping("an effect on AC", self.notes):
-            bonus = self.total(self.sheet.formula("attributes.ac.bonus"))
-            parts.append((self.sheet.sources("attributes.ac.bonus") or "Bonus", bonus))
+        bonus = self.sheet.bonus("attributes.ac.bonus", self.total)
+        parts.append((self.sheet.sources("attributes.ac.bonus") or "Bonus", bonus))
         total = sum(value for _, value in parts)
         final = max(self._changed("value", total), self._changed("min", 0))
         return final, values.explained([*parts, ("Effects", final - total)])
@@ -169,7 +189,7 @@ class Actor:
                 magic = worn.number("armor.magicalBonus", self.total(data["armor.magicalBonus"].text), self.total)
                 value = worn.number("armor.value", data["armor.value"].number(), self.total)
                 dexterity = 0 if kind == "heavy" else min(self.mod("dex"), data["armor.dex"].number(99))
-                return item["name"].text, value + magic * effects.is_attuned(item), dexterity
+                return item["name"].text, value + magic if effects.is_attuned(item) else value, dexterity
         return None
 
     def hit_points(self) -> tuple[int, str]:
@@ -192,6 +212,10 @@ class Actor:
         if len(rolled) != self.level or stored["value"].number() > total + stored["tempmax"].number():
             self.notes.append(f"Check its HP: {len(rolled)} hit dice give {total}, and it has {stored['value'].text}.")
         return total, values.explained(parts)
+
+
+def _multiplier(proficient: Node) -> float:
+    return {"0.5": 0.5, "2": 2}.get(proficient.text, 1 if proficient.flag else 0)
 
 
 def _advancement(item: Node) -> list[int]:

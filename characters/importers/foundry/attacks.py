@@ -4,10 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from combat.rules.expression import has_dice
+from combat.rules.fields import quoted
+from combat.rules.registry import find_ruleset
 
-from .. import fifth, values
+from .. import base_weapons, fifth, values
+from ..damage_types import DAMAGE_TYPES, usual_name
 from ..drafts import Unreadable
-from ..fifth import SHORT, PrintedAttack
+from ..fifth import PrintedAttack
+from ..saves import SHORT
 from ..tree import Node
 from . import effects, formulas
 from .actor import Actor, category
@@ -46,7 +50,7 @@ class Item:
         self.category = category(self.data, "weaponType") if self.type == "weapon" else ""
         self.properties = self.changed.words("properties")
         magic = self.changed.number("magicalBonus", actor.total(self.data["magicalBonus"].text), actor.total)
-        self.magic = magic * effects.is_attuned(document)
+        self.magic = magic if effects.is_attuned(document) else 0
         self.cantrip_steps = (actor.caster_level + 1) // 6 if self.type == "spell" and not self._level else 0
         for change in self.changed.of("name"):
             self.name = change.value.replace("{}", self.name) if change.mode == "override" else self.name + change.value
@@ -78,6 +82,8 @@ class Item:
         listed = ([each.text for each in part] for part in data["damage.parts"])
         parts = [(part[0], "".join(part[1:2])) for part in listed if part and part[0] and "heal" not in part[-1]]
         parts = [part for part in parts if part[1] != "temphp"]
+        if parts and self.type == "weapon" and not parts[0][1] and "[" not in parts[0][0]:
+            parts[0] = (parts[0][0], self._missing_type())
         if parts and self.cantrip_steps and data["scaling.mode"].text == "cantrip" and self._rolls == 1:
             more = [data["scaling.formula"].text or parts[0][0]] * self.cantrip_steps
             parts[0] = (" + ".join([parts[0][0], *more]), parts[0][1])
@@ -121,9 +127,30 @@ class Item:
                     if how
                     else self.actor.total(activity["save.dc.formula"].text)
                 )
-                use.resolution = "save_none" if activity["damage.onSave"].text == "none" else "save_half"
+                use.resolution = self._on_save(activity["damage.onSave"].text.lower())
             uses.append(use)
         return uses
+
+    def _on_save(self, dealt: str) -> str:
+        if dealt == "full":
+            self.notes.append(f"{self.name}: a save does not lessen its damage, so none is rolled.")
+            return "automatic"
+        if dealt not in ("", "half", "none"):
+            self.notes.append(f"{self.name}: the damage on a save, {quoted(dealt)}, is not understood. Guessed: half.")
+        return "save_none" if dealt == "none" else "save_half"
+
+    @property
+    def _base_item(self) -> str:
+        return (self.data["type.baseItem"] if "type" in self.data else self.data["baseItem"]).text.lower()
+
+    def _missing_type(self) -> str:
+        """For a weapon whose own dice have no damage type."""
+        rules = find_ruleset(fifth.RULESETS[0])
+        base = base_weapons.find(self._base_item, rules) or base_weapons.find(self.name, rules)
+        kind = next((each for each in DAMAGE_TYPES if each in base.get("damage", "")), "")
+        outcome = f"Its base weapon's is used: {kind}" if kind else "Nothing resists it"
+        self.notes.append(f"{self.name}: the file gives its damage no type. {outcome}.")
+        return kind
 
     def _attack_activity(self, use: Use, activity: Node) -> None:
         attack = activity["attack"]
@@ -140,7 +167,7 @@ class Item:
             return
         rolled = re.search(r"d\d|@scale", base, re.I) and not (spell and self.category == "natural")
         added = " + @mod" if rolled and "@mod" not in base else ""
-        use.parts.insert(0, (base + added, kind))
+        use.parts.insert(0, (base + added, kind or ("" if "[" in base else self._missing_type())))
         if "ver" in self.properties:
             two, one = self.data["damage.versatile"], self.data["damage.base"]
             sides = two["denomination"].number() or NEXT_DIE.get(one["denomination"].number())
@@ -193,9 +220,8 @@ class Item:
             return True
         if self.data["proficient"].given:
             return self.data["proficient"].flag
-        base = self.data["type.baseItem"].text if "type" in self.data else self.data["baseItem"].text
-        known = self.actor.sheet.words("traits.weaponProf.value")
-        return self.actor.is_npc or self.category == "natural" or bool({self.category[:3], base.lower()} & set(known))
+        known = set(self.actor.sheet.words("traits.weaponProf.value"))
+        return self.actor.is_npc or self.category == "natural" or bool({self.category[:3], self._base_item} & known)
 
     def _attack(self, use: Use) -> PrintedAttack:
         actor, ability = self.actor, self._ability(use)
@@ -204,7 +230,9 @@ class Item:
             own = {"mod": actor.mod(ability), "item.level": self.data["level"].text or 0, "scaling": 1}
             return formulas.notation(formula, lambda name: own[name] if name in own else actor.lookup(name))
 
-        parts = [(worked(formula), kind) for formula, kind in use.parts]
+        parts = [(worked(formula), usual_name(kind)) for formula, kind in use.parts]
+        for odd in sorted({kind for _, kind in parts} - {"", *DAMAGE_TYPES}):
+            self.notes.append(f"{self.name}: check its damage type, {quoted(odd)}, which is not one of the usual ones.")
         if not parts:
             self.notes.append(f"{self.name}: a hit deals no damage by itself, so it rolls 0.")
         kind = parts[0][1] if parts else ""
@@ -225,7 +253,7 @@ class Item:
         else:
             terms = [
                 (SHORT.get(ability, "").capitalize(), str(actor.mod(ability))),
-                ("Proficiency", str(actor.proficiency * attack.proficient)),
+                ("Proficiency", str(actor.proficiency if attack.proficient else 0)),
                 ("Magic", str(self.magic)),
                 ("Effects", worked(actor.sheet.formula(f"bonuses.{use.action}.attack"))),
             ]

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from combat.rules.errors import RulesError
 from combat.rules.fields import MAX_DICE_VALUE
 
-from ..drafts import Unreadable
+from ..drafts import Unreadable, skipping
 from ..tree import Node
 
 MAX_CHANGES = 1_000
@@ -16,6 +17,7 @@ MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
 
 class Change(NamedTuple):
     source: str
+    key: str
     mode: str
     value: str
 
@@ -74,6 +76,7 @@ class Changed:
     def __init__(self, document: Node, effects: Iterable[Node], notes: list[str]) -> None:
         self.data, self.notes = system(document), notes
         self.changes: dict[str, list[Change]] = defaultdict(list)
+        self.skipped: set[Change] = set()
         ranked = []
         for effect in (each for each in effects if not each["disabled"].flag):
             for change in effect["changes"] or effect["system.changes"]:
@@ -81,7 +84,7 @@ class Changed:
                 rank = change["priority"].number(10 * MODES.index(mode) if mode in MODES else 0)
                 value = "" if isinstance(change["value"].raw, dict | list) else change["value"].text
                 key = re.sub(r"^(?:system|data)\.", "", change["key"].text.lower())
-                ranked.append((rank, key, Change(_label(effect), mode, value)))
+                ranked.append((rank, key, Change(_label(effect), key, mode, value)))
         if len(ranked) > MAX_CHANGES:
             raise Unreadable(f"The limit is {MAX_CHANGES:,} changes by effects.")
         for _, key, each in sorted(ranked, key=lambda entry: entry[0]):
@@ -106,9 +109,31 @@ class Changed:
             parts = [*parts, change.value] if change.mode in ("add", "custom") else [change.value]
         return " + ".join(part.lstrip("+ ") for part in parts if part not in ("", "0"))
 
+    def bonus(self, path: str, total: Callable[[str], int]) -> int:
+        """A bonus that must be a number. A term with dice is noted, and the others still count."""
+        amount = 0
+        with skipping(f"its own {path}", self.notes):
+            amount = total(self.data[path].text)
+        for change in self.of(path):
+            try:
+                more = total(change.value)
+            except RulesError as error:
+                self._skip(change, str(error))
+            else:
+                amount = amount + more if change.mode in ("add", "custom") else more
+        return amount
+
+    def _skip(self, change: Change, why: str) -> None:
+        self.skipped.add(change)
+        self.notes.append(f"Skipped the effect {change.source} on {change.key}: {why}")
+
     def number(self, path: str, value: int, total: Callable[[str], int]) -> int:
         for change in self.of(path):
-            amount = total(change.value)
+            try:
+                amount = total(change.value)
+            except RulesError as error:
+                self._skip(change, str(error))
+                continue
             results = {
                 "add": value + amount,
                 "subtract": value - amount,
@@ -118,11 +143,11 @@ class Changed:
                 "override": amount,
             }
             if change.mode not in results:
-                self.notes.append(f"Skipped the effect {change.source} on {path}: it needs a Foundry module.")
+                self._skip(change, "it needs a Foundry module.")
             value = results.get(change.mode, value)
             if abs(value) > MAX_DICE_VALUE:
                 raise Unreadable(f"The effect {change.source} takes {path} past {MAX_DICE_VALUE:,}.")
         return value
 
     def sources(self, path: str) -> str:
-        return ", ".join(change.source for change in self.of(path))
+        return ", ".join(change.source for change in self.of(path) if change not in self.skipped)

@@ -6,7 +6,6 @@ import operator
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from combat.rules.expression import bounds, has_dice
 from combat.rules.fields import MAX_DICE_VALUE, quoted
@@ -21,15 +20,13 @@ OPERATORS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
-FUNCTIONS: dict[str, Callable[..., Any]] = {
+ROUNDINGS: dict[str, Callable[[Fraction], Fraction | int]] = {
     "floor": math.floor,
     "ceil": math.ceil,
     "round": lambda value: math.floor(value + Fraction(1, 2)),
     "abs": abs,
-    "min": min,
-    "max": max,
 }
-CALL = re.compile(rf"\b(?:{'|'.join(FUNCTIONS)})\(")
+CALL = re.compile(rf"\b(?:{'|'.join(ROUNDINGS)}|min|max)\(")
 
 
 def notation(formula: str, lookup: Callable[[str], object]) -> str:
@@ -64,9 +61,11 @@ def _closing(text: str, at: int, formula: str) -> int:
 
 
 def _calculated(text: str, formula: str) -> int:
+    if len(text) > MAX_FORMULA:
+        raise Unreadable(f"the limit for a formula is {MAX_FORMULA} characters.")
     try:
         value = math.floor(_value(ast.parse(text.strip(), mode="eval").body))
-    except (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError):
+    except (SyntaxError, ArithmeticError):
         raise Unreadable(f"the formula {quoted(formula)} cannot be worked out.") from None
     if abs(value) > MAX_DICE_VALUE:
         raise Unreadable(f"the formula {quoted(formula)} passes the limit of {MAX_DICE_VALUE:,}.")
@@ -75,12 +74,14 @@ def _calculated(text: str, formula: str) -> int:
 
 def _value(node: ast.expr) -> Fraction:
     match node:
-        case ast.Constant(value=int() | float() as number):
+        case ast.Constant(value=int() | float() as number) if not isinstance(number, bool) and math.isfinite(number):
             return Fraction(str(number))
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-            return _value(operand) * (-1 if isinstance(sign, ast.USub) else 1)
+            return -_value(operand) if isinstance(sign, ast.USub) else _value(operand)
         case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
             return OPERATORS[type(op)](_value(left), _value(right))
-        case ast.Call(func=ast.Name(id=name), args=args) if name in FUNCTIONS:
-            return Fraction(FUNCTIONS[name](*map(_value, args)))
-    raise ValueError(node)
+        case ast.Call(func=ast.Name(id=name), args=[argument]) if name in ROUNDINGS:
+            return Fraction(ROUNDINGS[name](_value(argument)))
+        case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, *_] as arguments):
+            return min(map(_value, arguments)) if name == "min" else max(map(_value, arguments))
+    raise ArithmeticError("not arithmetic")

@@ -7,29 +7,36 @@ from statistics import median
 
 from combat.rules.fields import Choice, Flags, Number, OptionalNumber, Words, quoted
 from combat.rules.ruleset import Ruleset
-from combat.rules.shared.d20 import modifier
+from combat.rules.shared.d20 import bonus_by_level, modifier
 
-from .. import daggerheart, fifth, values
+from .. import daggerheart, damage_types, fifth, values
 from ..drafts import Draft, Reading, Unreadable, skipping
-from . import attacks, columns
+from ..saves import SHORT, read_saves
+from . import attacks, columns, roles, weapons
 from .cells import Spreadsheet, from_text, from_workbook
 from .columns import Unmapped
 
 __all__ = ["Spreadsheet", "Unmapped", "from_text", "from_workbook", "read"]
 
-PLAYERS = ("pc", "player", "player character", "character", "party", "hero", "ally")
 TOTALS = ("total", "totals", "sum", "average", "grand total", "subtotal")
-ABILITIES = (*fifth.ABILITIES, "knowledge", "perception")
+ABILITIES = (*SHORT.values(), "knowledge", "perception")
+SAVES = {f"{name}_save": name for name in SHORT.values()}
 
 
 def read(spreadsheet: Spreadsheet, ruleset: Ruleset, chosen: Mapping[str, str]) -> Reading:
-    targets = columns.match(spreadsheet.headings, ruleset, chosen)
-    columns.check(spreadsheet.headings, targets, ruleset)
+    targets = columns.match(spreadsheet.headings, ruleset, chosen, spreadsheet.rows)
+    if lists_weapons := weapons.recognises(spreadsheet.headings, targets):
+        targets = weapons.with_own_columns(spreadsheet.headings, targets)
+    else:
+        columns.check(spreadsheet.headings, targets, ruleset)
     reading = Reading("a spreadsheet", remarks=list(spreadsheet.remarks))
     if unused := [
         heading[:40] for heading, target in zip(spreadsheet.headings, targets, strict=True) if heading and not target
     ]:
         reading.remarks.append(f"Columns not used: {', '.join(unused)}.")
+    if lists_weapons:
+        weapons.read(spreadsheet, targets, ruleset, reading)
+        return reading
     if ruleset.key == daggerheart.KEY and not {"thresholds", "major"} & set(targets):
         reading.remarks.append("No column gives thresholds, so every hit marks 1 HP.")
     if ruleset.key == "psr":
@@ -50,7 +57,7 @@ def read(spreadsheet: Spreadsheet, ruleset: Ruleset, chosen: Mapping[str, str]) 
                 rows.add_attacks(previous, cells, number)
                 last = previous
             else:
-                last = rows.draft(name, cells, number, len(row))
+                last = rows.draft(name, cells, number, row)
                 if previous and _same_creature(previous, last):
                     previous.attacks += last.attacks
                     previous.notes += last.notes
@@ -89,8 +96,7 @@ class Rows:
         self.name_at = targets.index("name")
         widths = Counter(len(row) for _, row in spreadsheet.rows)
         self.width = max(widths, key=lambda width: (widths[width], width == len(targets)), default=0)
-        personal = {"class", "player", "playername", "evasion"} & set(map(columns.squeezed, spreadsheet.headings))
-        self.is_party = bool(personal) and not {"role", "challenge"} & set(targets)
+        self.targets, self.squeezed = targets, [columns.squeezed(heading) for heading in spreadsheet.headings]
         self.scale = self._scale(targets)
 
     def _scale(self, targets: list[str]) -> str:
@@ -110,20 +116,31 @@ class Rows:
 
     def check_width(self, row: list[str]) -> None:
         wanted = len(self.spreadsheet.headings)
-        if self.spreadsheet.ragged and len(row) > wanted and (any(row[wanted:]) or len(row) != self.width):
+        if self.spreadsheet.ragged and len(row) > wanted and (any(row[wanted:]) or self._is_shifted(row)):
             raise Unreadable(
                 f"It has {len(row)} cells under {wanted} headings. Put quotation marks round a cell with a comma in it."
             )
 
-    def draft(self, name: str, cells: dict[str, str], number: int, width: int) -> Draft:
+    def _is_shifted(self, row: list[str]) -> bool:
+        """Empty cells past the last heading are harmless, unless a stray comma has put a word where a figure goes."""
+        if len(row) == self.width and len(self.spreadsheet.rows) > 1:
+            return False
+        for target, cell in zip(self.targets, row, strict=False):
+            numeric = isinstance(self.fields.get(target), Number | OptionalNumber)
+            is_word = not values.is_blank(cell) and not re.search(r"\d", cell)
+            if is_word and (numeric or target.endswith(("challenge", ".damage", ".attack_bonus"))):
+                return True
+        return False
+
+    def draft(self, name: str, cells: dict[str, str], number: int, row: list[str]) -> Draft:
         if not name:
             raise Unreadable("It has no name.")
-        side = cells.get("role", "").lower()
-        draft = Draft(name, "pc" if side in PLAYERS or self.is_party else "npc")
-        notes = draft.notes
-        if self.is_party:
-            notes.append("Taken for a player character. A Role column, with pc or npc, settles it.")
-        if self.spreadsheet.ragged and width < self.width <= len(self.spreadsheet.headings):
+        notes: list[str] = []
+        by_heading = dict.fromkeys(self.squeezed, "")
+        by_heading |= {key: text for key, text in zip(self.squeezed, row, strict=False) if not values.is_blank(text)}
+        role = roles.role(cells.get("role", ""), "challenge" in cells, by_heading, notes)
+        draft, width, wanted = Draft(name, role, notes=notes), len(row), len(self.targets)
+        if self.spreadsheet.ragged and width != self.width and (width < self.width <= wanted or width > wanted):
             notes.append(f"Row {number} has {width} cells where most have {self.width}: check that none is shifted.")
         for key in ("defense", "max_hp"):
             if key not in cells:
@@ -136,9 +153,12 @@ class Rows:
         if "thresholds" in self.headings:
             draft.sheet |= daggerheart.thresholds(cells.get("thresholds", ""), notes)
         self._challenge(draft, cells.get("challenge", ""))
+        apart = ("saves", *SAVES) if "save_bonus" in self.fields else ()
         for key, text in cells.items():
-            if key in self.fields and key not in ("defense", "max_hp"):
+            if key in self.fields and key not in ("defense", "max_hp", *apart):
                 self._field(draft, key, text)
+        if any(key in self.headings for key in apart):
+            self._saves(draft, cells)
         self.add_attacks(draft, cells, number)
         features = sorted(key for key in cells if key.startswith("feature") and key.endswith(".name"))
         daggerheart.apply_features(draft, [(cells[key], cells.get(key[:-4] + "text", "")) for key in features])
@@ -152,6 +172,18 @@ class Rows:
             if "level" in self.fields:
                 draft.sheet |= fifth.kept(self.ruleset.sheet, fifth.levelled(self.ruleset, fifth.level_of(rating)))
 
+    def _saves(self, draft: Draft, cells: dict[str, str]) -> None:
+        """From one column that lists them, or a column for each."""
+        saves, sheet = read_saves(cells.get("saves", ""), draft.notes), draft.sheet
+        for key, ability in SAVES.items():
+            text = cells.get(key, "no")
+            if re.search(r"\d", text) or text.lower() not in attacks.TOGGLES:
+                saves.printed[ability] = values.whole(text, self.headings[key])
+            elif attacks.TOGGLES[text.lower()]:
+                saves.proficient.append(ability)
+        saves.bonus = sheet.get("save_bonus") or None
+        sheet |= saves.sheet_fields(sheet, sheet.get("proficiency_bonus", bonus_by_level(sheet.get("level", 1))))
+
     def _field(self, draft: Draft, key: str, text: str) -> None:
         """A number that cannot be read breaks the row. A word that the ruleset lacks is only noted."""
         rule, notes = self.fields[key], draft.notes
@@ -163,11 +195,14 @@ class Rows:
             draft.sheet[key] = number
         elif isinstance(rule, Flags):
             draft.sheet[key] = attacks.known_flags(rule, text, notes)
-        elif isinstance(rule, Words) and re.search(r"\b(?:from|and|non-?magical|while)\b", text, re.I):
-            draft.sheet[key] = fifth.translated(",".join(fifth.damage_types(f"{key} to", text, notes)), self.ruleset)
+        elif isinstance(rule, Words) and self.ruleset.key == daggerheart.KEY:
+            draft.sheet[key] = daggerheart.damage_types(f"{key} to", text, notes)
+        elif isinstance(rule, Words):
+            kinds = damage_types.always_applying(f"{key} to", text, notes, keep_unknown=True)
+            draft.sheet[key] = [fifth.translated(kind, self.ruleset) for kind in kinds]
         else:
             with skipping(f"the column {quoted(self.headings[key])}", notes):
-                words = fifth.translated(text.lower(), self.ruleset) if isinstance(rule, Words | Choice) else text
+                words = fifth.translated(text.lower(), self.ruleset) if isinstance(rule, Choice) else text
                 draft.sheet[key] = rule.write(rule.read(attacks.cell_value(rule, words)))
 
     def add_attacks(self, draft: Draft, cells: dict[str, str], number: int) -> None:

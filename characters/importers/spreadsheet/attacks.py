@@ -8,8 +8,10 @@ from combat.rules.fields import Choice, Field, Flags, Number, OptionalNumber, To
 from combat.rules.ruleset import Ruleset
 from combat.rules.shared.d20 import bonus_by_level
 
-from .. import daggerheart, fifth, prose, values
+from .. import base_weapons, daggerheart, fifth, prose, values
+from ..damage_types import TYPE_OF, usual_name
 from ..drafts import AttackDraft, Draft, Unreadable
+from ..saves import SHORT
 from ..values import DICE
 
 TOGGLES = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
@@ -62,9 +64,16 @@ def from_cells(name: str, cells: dict[str, str], draft: Draft, ruleset: Ruleset)
         title, cells["attack_bonus"] = "", title
     name = title or name
     _place_type(cells)
+    # A row that gives both a kind and a figure to hit describes its attack in full.
+    base = {} if "kind" in cells and "attack_bonus" in cells else base_weapons.find(name, ruleset)
     if "damage" not in cells and cells.get("kind", "").lower() != "unarmed":
-        raise Unreadable(f"{name} has no damage.")
+        if "damage" not in base or "attack_bonus" in cells:
+            raise Unreadable(f"{name} has no damage.")
+        cells["damage"] = base["damage"]
+        draft.notes.append(f"{name}: the file gives no damage, so the usual {base['damage']} is used.")
     stats = _damage(cells, draft, ruleset) if "damage" in cells else {}
+    if draft.role == "weapon":
+        stats |= _from_properties(cells, stats["damage"], ruleset)
     if bonus := cells.pop("attack_bonus", ""):
         stats["attack_bonus"] = _bonus(bonus)
     if distance := cells.pop("range", ""):
@@ -75,19 +84,48 @@ def from_cells(name: str, cells: dict[str, str], draft: Draft, ruleset: Ruleset)
             stats[key] = [*stats.get(key, ()), *known_flags(rule, text, draft.notes)]
         elif rule:
             stats[key] = cell_value(rule, text)
+    if base and stats.get("kind", base.get("kind", "melee")) == base.get("kind", "melee"):
+        stats = _usual_fields(base, stats.get("damage", "")) | stats
     fifth.give_range(name, stats, ruleset, draft.notes)
     attack = AttackDraft(name, stats)
-    if not bonus and stats.get("resolution", "attack") == "attack":
+    if not bonus and stats.get("resolution", "attack") == "attack" and draft.role != "weapon":
         _guess_bonus(attack, draft, ruleset)
+    plus = re.search(r"\+ ?([1-3])\b", name)
+    is_bare = "attack_bonus" not in stats and not values.split_modifier(stats.get("damage", ""))[1]
+    if plus and base and is_bare and "enchantment" in ruleset.weapon.fields:
+        stats.setdefault("enchantment", int(plus[1]))
     return [attack]
+
+
+def _usual_fields(base: dict[str, Any], damage: str) -> dict[str, Any]:
+    """What a known weapon is, apart from its damage. Its dice for two hands go only with its dice for one."""
+    fields = {key: value for key, value in base.items() if not key.endswith("damage")}
+    if "two_handed_damage" in base and damage == base["damage"]:
+        fields["two_handed_damage"] = base["two_handed_damage"]
+    return fields
+
+
+def _from_properties(cells: dict[str, str], damage: str, ruleset: Ruleset) -> dict[str, Any]:
+    """Takes the figures out of a weapon table's "Thrown (range 20/60), versatile (1d8)"."""
+    text, stats = cells.get("traits", ""), {}
+    if far := re.search(r"\((?:range )?(\d+ ?/ ?\d+)[^()]*\)", text, re.I):
+        cells.setdefault("range", far[1])
+        text = text.replace(far[0], "")
+    if two := re.search(rf"versatile ?\(({DICE})\)", text, re.I):
+        kind = re.search(r"\[(.*?)\]", damage)
+        stats["two_handed_damage"] = values.damage([(two[1], kind[1] if kind else "")])
+        text = text.replace(two[0], "")
+    if "traits" in cells:
+        cells["traits"] = text
+    return fifth.kept(ruleset.weapon, stats)
 
 
 def _place_type(cells: dict[str, str]) -> None:
     """Under "Attack type", some write "melee" and some "slashing"."""
     words = cells.pop("type", "").lower()
-    if way := re.match("melee|ranged", words):
-        cells.setdefault("kind", way[0] + "_spell" * ("spell" in words))
-    elif words in fifth.DAMAGE_TYPES or re.fullmatch(daggerheart.TYPE, words):
+    if way := re.search("melee|ranged", words):
+        cells.setdefault("kind", f"{way[0]}_spell" if "spell" in words else way[0])
+    elif words in TYPE_OF or re.fullmatch(daggerheart.TYPE, words):
         cells.setdefault("damage_type", words)
 
 
@@ -95,7 +133,7 @@ def known_flags(rule: Flags, text: str, notes: list[str]) -> list[str]:
     keys = []
     for word in filter(None, (each.strip().lower() for each in re.split("[,;]", text))):
         key = re.sub("[- ]", "_", re.sub(r" ?[-+(]\d.*", "", word))
-        key = fifth.SHORT.get(key, key)
+        key = SHORT.get(key, key)
         if key in rule.choices:
             keys.append(key)
         else:
@@ -121,12 +159,14 @@ def _damage(cells: dict[str, str], draft: Draft, ruleset: Ruleset) -> dict[str, 
         return daggerheart.damage(f"{text} {kind}".strip(), draft.notes)
     text = re.sub(rf"\b\d+ ?\(({DICE})\)", r"\1", text, flags=re.I)
     text = re.sub(rf",? (?:plus|and|&) |, (?={DICE})", " + ", re.sub(r" damage\b\.?", "", text, flags=re.I), flags=re.I)
-    text = re.sub(r"(?<=\d) ?\(?\b([a-z]{3,20})\)?(?= ?\+|$)", lambda word: f"[{word[1].lower()}]", text, flags=re.I)
+    text = re.sub(
+        r"(?<=\d) ?\(?\b([a-z]{3,20})\)?(?= ?\+|$)", lambda word: f"[{usual_name(word[1])}]", text, flags=re.I
+    )
     if not re.match(r"[(\d]|d\d", text, re.I) or re.search(r"/|\d \w|^\d+ ?-[ \d-]+$", re.sub(r"\[[^\]]*\]", "", text)):
         raise Unreadable(f"the damage {quoted(text)} is not dice or a number.")
     if not re.fullmatch(r"[^\W\d][\w /-]{0,30}|", kind):
         raise Unreadable(f"{quoted(kind)} is not one damage type.")
-    return {"damage": fifth.translated(values.damage([(text, kind)]), ruleset)}
+    return {"damage": fifth.translated(values.damage([(text, usual_name(kind))]), ruleset)}
 
 
 def _range(text: str, ruleset: Ruleset, thrown: bool) -> dict[str, Any]:

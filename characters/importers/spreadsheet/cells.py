@@ -17,6 +17,7 @@ from combat.rules.ruleset import Ruleset
 
 from ..decoding import one_line
 from ..drafts import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED, Unreadable, too_many_rows
+from ..other_formats import WHAT_IS_READ
 from . import columns
 
 Row: TypeAlias = tuple[int, list[str]]
@@ -27,6 +28,11 @@ TITLE_ROWS = 30
 MAX_SHEETS = 50
 EXCEL_ROWS = 1_048_576
 FORMATTED = re.compile(r"-?[0-9]{1,9}[.,]00?|-?[0-9](?:[.,][0-9]{1,15})?e[-+]0?[0-9]", re.I)
+STAT_BLOCK_LINE = re.compile(
+    r"^[>#*_ -]*+(?:armou?r class\W{1,6}\d|(?:tiny|small|medium|large|huge|gargantuan) [^|\n]{1,60},[^|\n]*$"
+    r"|tier \d (?!adversar)\w+\W*$)",
+    re.I | re.M,
+)
 TOO_WIDE = f"The limit is {MAX_COLUMNS} columns."
 
 
@@ -49,6 +55,9 @@ def from_text(text: str, ruleset: Ruleset, sure: bool) -> Spreadsheet | None:
         tabular = width > 1 and even > max(1, len(rows) / 2)
         ranked.append((max(columns.score(row, ruleset) for row in rows), tabular, width, delimiter))
     (required, known), tabular, _, delimiter = max(ranked)
+    # A Markdown page may hold a table of figures beside its stat blocks, or inside one.
+    if sure and delimiter == "|" and STAT_BLOCK_LINE.search(text):
+        return None
     if not ((required > 1 and known > 2) if sure else (tabular or (required and known > 1))):
         return None
     spreadsheet = _spreadsheet(_split(text, delimiter), ruleset)
@@ -96,13 +105,13 @@ def from_workbook(data: bytes, ruleset: Ruleset) -> Spreadsheet:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise Unreadable(f"The limit is {MAX_UNPACKED // 1_000_000} MB, once unpacked. Split the file.")
             if not any(name.startswith("xl/") for name in archive.namelist()):
-                raise Unreadable("This is an archive or a document, not a workbook. Save it as .xlsx or .csv.")
+                raise Unreadable(f"This is an archive or a document, not a workbook. {WHAT_IS_READ}")
         with warnings.catch_warnings(action="ignore"):
             return _best_sheet(data, ruleset)
     except Unreadable:
         raise
-    except Exception as error:  # openpyxl lets through whatever its zip, XML and number parsers raise.
-        raise Unreadable(f"This workbook is damaged ({type(error).__name__}). Save it again, or as .csv.") from None
+    except Exception:  # openpyxl lets through whatever its zip, XML and number parsers raise.
+        raise Unreadable("This workbook is damaged. Save it again, or as .csv.") from None
 
 
 def _best_sheet(data: bytes, ruleset: Ruleset) -> Spreadsheet:

@@ -9,14 +9,18 @@ from combat.rules.ruleset import Ruleset
 
 from .. import daggerheart, fifth
 from ..drafts import MAX_ATTACKS, Unreadable
+from ..other_formats import WHAT_IS_READ
+from ..saves import SHORT
+from . import contents
 
 REQUIRED = ("name", "defense", "max_hp")
 IGNORED = "ignore"
 # Where two headings mean the same, the one listed earlier here is used.
 SYNONYMS = {
     "name": "name, character name, creature name, monster name, adversary name, npc name, enemy name, monster, "
-    "creature, character, adversary, enemy, npc, foe, combatant",
-    "role": "role, side, pc or npc, pc npc, team",
+    "creature, character, adversary, enemy, npc, foe, combatant, char name, char, pc name, hero name, pc, hero, "
+    "heroes, adventurer, party member, member, adversaries, enemies, who, player, player name",
+    "role": "role, side, pc or npc, pc npc, team, faction, allegiance",
     "max_hp": "max hp, hp max, maximum hp, max hit points, hit points max, hit point maximum, maximum hit points, hp, "
     "hit points, average hp, avg hp, hp avg, hp average, total hp, base hp, max health, health, hp dice, hit dice",
     "level": "level, lvl, lv, character level",
@@ -25,6 +29,7 @@ SYNONYMS = {
     "immune": "immune, damage immunities, immunities, immunity, damage immunity",
     "vulnerable": "vulnerable, vulnerabilities, damage vulnerabilities, vulnerability, weaknesses",
     "saves": "saves, saving throws, sav throws, save proficiencies",
+    "save_bonus": "save bonus, saves bonus, saving throw bonus",
     "experiences": "experiences, experience",
     "stress": "stress, max stress",
     "major": "major, threshold major",
@@ -40,7 +45,8 @@ DUALITY_SYNONYMS = {
     "challenge": "tier",
 }
 ATTACK_SYNONYMS = {
-    "name": "name, weapon, weapon name, attack name, action name, attack, standard attack, action",
+    "name": "name, weapon, weapons, main weapon, primary weapon, weapon name, attack name, action name, "
+    "attack, standard attack, action",
     "attack_bonus": "to hit, attack bonus, atk, hit, hit bonus, to hit bonus, attack mod, attack modifier, atk bonus, "
     "atk mod, bonus, modifier, hit mod, attack roll, ab",
     "damage": "damage, dmg, damage dice, damage roll, dice, dmg dice, damage die",
@@ -80,10 +86,15 @@ def _creature_words(ruleset: Ruleset) -> dict[str, str]:
     found = {squeezed(word): key for key, words in listed.items() for word in words.split(",")}
     for name, rule in fields.items():
         found |= {word: name for word in map(squeezed, (name, rule.label)) if word not in found}
-    for short, name in [*fifth.SHORT.items(), ("kno", "knowledge"), ("agi", "agility")]:
+    for short, name in [*SHORT.items(), ("kno", "knowledge"), ("agi", "agility")]:
         if (own := fifth.translated(name, ruleset)) in fields:
             words = (stem + ending for ending in ("", "score", "mod", "modifier") for stem in (short, name))
             found |= {word: own for word in words if word not in found}
+        if (save := f"{name}_save") in fields:
+            endings = ("save", "saves", "savingthrow", "savebonus", "savemod", "sv", "st")
+            found |= {stem + ending: save for stem in (short, name) for ending in endings}
+            found |= {f"save{stem}": save for stem in (short, name)}
+    found |= {f"{word}s": "name" for word, key in found.items() if key == "name"}
     if ruleset.key != daggerheart.KEY:
         found |= {"actions": "actions", "attacks": "actions"}
     return found
@@ -104,8 +115,10 @@ def meaning(heading: str, ruleset: Ruleset) -> tuple[str, int]:
     for words in (heading, re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", heading)):
         word = squeezed(words)
         if word in creature:
-            return creature[word], list(creature).index(word)
-        if feature := re.fullmatch(r"feature(\d\d?)(name|text)", word):
+            # A plural ranks with its singular, so that Characters comes before Player.
+            singular = word.removesuffix("s")
+            return creature[word], list(creature).index(singular if creature.get(singular) == "name" else word)
+        if feature := re.fullmatch(r"feat(?:ure)?(\d\d?)(name|text)", word):
             return (f"feature{feature[1]}.{feature[2]}" if ruleset.key == daggerheart.KEY else ""), 0
         numbers = re.findall(r"\d+", word)
         number, word = numbers[0] if len(numbers) == 1 else "1", re.sub(r"\d", "", word)
@@ -132,7 +145,9 @@ def score(row: Sequence[str], ruleset: Ruleset) -> tuple[int, int]:
     return len(found & set(REQUIRED)), len(found)
 
 
-def match(headings: Sequence[str], ruleset: Ruleset, chosen: Mapping[str, str]) -> list[str]:
+def match(
+    headings: Sequence[str], ruleset: Ruleset, chosen: Mapping[str, str], rows: Sequence[tuple[int, list[str]]] = ()
+) -> list[str]:
     """Each column's target, or "". `chosen` is the GM's word, by heading or by "#" and a column's number."""
     found, known = [""] * len(headings), targets(ruleset)
     settled = set()
@@ -147,9 +162,11 @@ def match(headings: Sequence[str], ruleset: Ruleset, chosen: Mapping[str, str]) 
             raise Unmapped(f"Two columns are mapped to {known.get(target, target)}. Choose one.")
         found[places[0]] = "" if target == IGNORED else target
         settled.add(places[0])
-    guesses = sorted((meaning(each[:50], ruleset)[1], at) for at, each in enumerate(headings) if at not in settled)
-    for _, at in guesses:
-        target = meaning(headings[at][:50], ruleset)[0]
+    meanings = [meaning(each[:50], ruleset) for each in headings]
+    for at, target in contents.corrections(headings, [target for target, _ in meanings], rows).items():
+        meanings[at] = (target, 0)
+    for _, at in sorted((rank, at) for at, (_, rank) in enumerate(meanings) if at not in settled):
+        target = meanings[at][0]
         if target and target in found and squeezed(headings[found.index(target)]) == squeezed(headings[at]):
             target = _repeated(target, found, settled)
         found[at] = "" if target in found else target
@@ -169,4 +186,6 @@ def check(headings: Sequence[str], found: Sequence[str], ruleset: Ruleset) -> No
         raise Unmapped(f"Two columns are headed {quoted(twice[0])}. Say which one to use.")
     if missing := [targets(ruleset, 0)[key] for key in REQUIRED if key not in found]:
         listed = ", ".join(quoted(heading) for heading in headings[:20] if heading)
-        raise Unmapped(f"No column was recognised as: {', '.join(missing)}. The headings are {listed}.")
+        # With no heading known, it may be some other format that happens to split evenly.
+        advice = "" if any(found) else f" {WHAT_IS_READ}"
+        raise Unmapped(f"No column was recognised as: {', '.join(missing)}. The headings are {listed}.{advice}")

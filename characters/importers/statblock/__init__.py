@@ -4,14 +4,14 @@ from combat.rules.ruleset import Ruleset
 
 from .. import daggerheart, fifth
 from ..drafts import Reading
-from . import adversaries, monsters
+from . import adversaries, headers, monsters
 from .markup import Page
 
 
 def read(text: str, ruleset: Ruleset) -> Reading | None:
     """None if the text holds no stat block."""
     page = Page(text)
-    fives, dualities = monsters.find(page), adversaries.find(page)
+    fives, dualities = headers.find(page), adversaries.find(page)
     if not fives and not dualities:
         return None
     if dualities and (ruleset.key == daggerheart.KEY or not fives):
