@@ -20,7 +20,6 @@ __all__ = [
     "Draft",
     "Reading",
     "Spreadsheet",
-    "Table",
     "Unmapped",
     "Unreadable",
     "finish",
@@ -28,7 +27,6 @@ __all__ = [
     "recognise",
 ]
 
-Table = Spreadsheet
 TOO_LARGE = f"The limit is {MAX_BYTES // 1_000_000} MB. Split the file."
 
 

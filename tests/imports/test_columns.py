@@ -59,6 +59,12 @@ def test_a_known_weapon_has_its_own_range_and_may_lend_its_dice():
     assert noted(wren, "the file gives no damage")
 
 
+@pytest.mark.parametrize(("to_hit", "distance", "feet"), [("+7", "", 150), ("+7", "700", 700), ("", "700", 700)])
+def test_a_known_bow_is_ranged_and_a_range_in_the_row_wins(to_hit, distance, feet):
+    (bow,) = one(f"Name,AC,HP,Weapon,To hit,Damage,Range\nWren,15,9,Longbow,{to_hit},1d8+4,{distance}").attacks
+    assert (bow.stats["kind"], bow.stats["range"], bow.stats.get("long_range")) == ("ranged", feet, None)
+
+
 @pytest.mark.parametrize(
     ("text", "roles"),
     [

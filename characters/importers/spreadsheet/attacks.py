@@ -85,7 +85,10 @@ def from_cells(name: str, cells: dict[str, str], draft: Draft, ruleset: Ruleset)
         elif rule:
             stats[key] = cell_value(rule, text)
     if base and stats.get("kind", base.get("kind", "melee")) == base.get("kind", "melee"):
-        stats = _usual_fields(base, stats.get("damage", "")) | stats
+        usual = _usual_fields(base, stats)
+        if "range" in usual and "range" not in stats:
+            draft.notes.append(f"{name}: the file gives no range. Its usual one is used: {usual['range']} ft.")
+        stats = usual | stats
     fifth.give_range(name, stats, ruleset, draft.notes)
     attack = AttackDraft(name, stats)
     if not bonus and stats.get("resolution", "attack") == "attack" and draft.role != "weapon":
@@ -97,10 +100,14 @@ def from_cells(name: str, cells: dict[str, str], draft: Draft, ruleset: Ruleset)
     return [attack]
 
 
-def _usual_fields(base: dict[str, Any], damage: str) -> dict[str, Any]:
-    """What a known weapon is, apart from its damage. Its dice for two hands go only with its dice for one."""
+def _usual_fields(base: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """What a known weapon is, apart from its damage. A printed figure to hit needs no properties to explain it."""
+    if "attack_bonus" in given:
+        return {key: base[key] for key in ("kind", "range") if key in base and base.get("kind") == "ranged"}
     fields = {key: value for key, value in base.items() if not key.endswith("damage")}
-    if "two_handed_damage" in base and damage == base["damage"]:
+    if "range" in given:
+        fields.pop("long_range", None)
+    if "two_handed_damage" in base and given.get("damage") == base["damage"]:
         fields["two_handed_damage"] = base["two_handed_damage"]
     return fields
 
@@ -177,7 +184,7 @@ def _range(text: str, ruleset: Ruleset, thrown: bool) -> dict[str, Any]:
         raise Unreadable(f"the range {quoted(text)} is not written like 80/320.")
     if not found[2] and int(found[1]) <= 15:
         return {}
-    ranges = {"range": int(found[1]), "long_range": int(found[2] or 0)}
+    ranges = {"range": int(found[1]) or None, "long_range": int(found[2] or 0) or None}
     return {"kind": "melee" if thrown else "ranged", **fifth.kept(ruleset.weapon, ranges)}
 
 
