@@ -101,8 +101,8 @@ def apply_features(draft: Draft, features: list[tuple[str, str]]) -> None:
 def _wards(name: str, text: str) -> list[tuple[str, str]]:
     """What a feature says that the adversary always resists or is immune to, as a sheet's field and a type."""
     found = []
-    for sentence in re.split(r"[.;] ?", text[:2000]):
-        subject = None
+    for whole in re.split(r"[.;] ?", text[:2000]):
+        sentence, subject = re.sub(r"^(?:because|since|being|due to|thanks to) [^,]*, ", "", whole), None
         while ward := WARD.fullmatch(sentence):
             subject = ward["subject"] if subject is None else subject
             if not _is_itself(subject, name) or re.search(r"\b(?:while|when|if|until|unless|from)\b", ward["rest"]):

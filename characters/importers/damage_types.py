@@ -47,7 +47,7 @@ def always_applying(label: str, text: str, notes: list[str], keep_unknown: bool 
             cut = _qualified_from(clause, qualifier.start())
             notes.append(f"Not applied, as it depends on the attack: {label} {clause[cut:].strip(' ,.')[:120]}.")
             clause = clause[:cut]
-        for item in re.split(r"[,|&.]|\band\b|(?<!\bn)/", clause):
+        for item in re.split(r"[,|&.()]|\band\b|(?<!\bn)/", clause):
             words = [word for word in re.findall(r"[^\W\d_][\w/'-]*", item) if word not in (*FILLERS, *CONDITIONS)]
             if all(word in TYPE_OF for word in words):
                 found += [TYPE_OF[word] for word in words]

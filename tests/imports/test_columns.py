@@ -92,7 +92,7 @@ def test_empty_cells_past_the_headings_are_harmless():
 
 
 def test_other_words_for_damage_types_are_read_and_strange_ones_are_noted():
-    eel = one('Name,AC,HP,Resistances,To hit,Damage\nEel,12,9,"Electric, void",3,1d6 frost')
+    eel = one('Name,AC,HP,Resistances,To hit,Damage\nEel,12,9,"Electric (void)",3,1d6 frost')
     assert (eel.sheet["resistant"], attacks(eel)) == (["lightning", "void"], {"Attack 1": (3, "1d6[cold]")})
     assert noted(eel, "Check resistant to “void”")
 

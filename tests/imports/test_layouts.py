@@ -156,6 +156,12 @@ def test_an_adversarys_tier_is_not_part_of_its_name(opening):
     assert found == [("Gravel Host", "Tier 2", 1), ("Silt Host", "Tier 2", 1)]
 
 
+@pytest.mark.parametrize("stats", [STATS.replace(" | ", "", 3).replace("\n", "", 1), STATS.replace(":", ".", 5)])
+def test_an_adversarys_labels_may_run_together_or_end_in_a_full_stop(stats):
+    odd, plain = (read(f"Gravel Host\nTier 1 Bruiser\n{each}", "daggerheart") for each in (stats, STATS))
+    assert figures(odd) == figures(plain)
+
+
 def test_an_adversarys_figures_may_be_a_table():
     table = "| Difficulty | Thresholds | HP | Stress |\n|-|-|-|-|\n| 12 | 7/13 | 5 | 3 |\n" + STATS.partition("\n")[2]
     tabled, plain = (read(f"# Gravel Host\nTier 1 Bruiser\n{each}", "daggerheart") for each in (table, STATS))
@@ -170,6 +176,7 @@ def test_an_adversarys_figures_may_be_a_table():
         ("It is made of stones. Gravel Hosts are resistant to physical and magic damage.", ["physical", "magic"], None),
         ("The Host is immune to magical damage and has resistance to physical damage.", ["physical"], ["magic"]),
         ("The Host has resistance to physical damage and can pass through walls.", ["physical"], None),
+        ("Because it is stone, the Host is resistant to physical damage.", ["physical"], None),
         ("While buried, the Host is resistant to physical damage.", None, None),
         ("The Host is resistant to physical damage until it moves.", None, None),
         ("The Host is resistant to physical damage from arrows.", None, None),

@@ -50,6 +50,7 @@ def test_a_printed_save_of_zero_is_kept():
     "source",
     [
         BLOCK.format("Dex +6") + "Proficiency Bonus +4",
+        BLOCK.format("Dex +6") + "Prof +4",
         BLOCK.format("Dex +6").replace("XP)", "XP) Proficiency Bonus: +4"),
         BLOCK.format("Dex +6").replace("Challenge 1 (200 XP)", "CR 1 (XP 200; PB +4)"),
         COLUMNS.format("Saves,PB", "Dex +6,+4"),

@@ -18,7 +18,7 @@ LABELS = {
     "resistant": rf"{DAMAGE}resist(?:ances?|ant|s)?(?:\sto)?",
     "immune": rf"{DAMAGE}immun(?:ity|ities|e)(?:\sto)?",
     "vulnerable": rf"{DAMAGE}(?:vulnerab(?:ility|ilities|le)|weakness(?:es)?)(?:\sto)?",
-    "other": r"skills?|senses|languages?|gear|challenge(?:\srating)?|cr|prof(?:iciency|\.)?\sbonus|proficiency|pb"
+    "other": r"skills?|senses|languages?|gear|challenge(?:\srating)?|cr|prof(?:iciency|\.)?\sbonus|prof(?:iciency)?|pb"
     r"|speed|initiative|armou?r\sclass|ac|hit\spoints|hp",
 }
 LABEL = re.compile(f"^(?:{'|'.join(f'(?P<{key}>{words})' for key, words in LABELS.items())})\\b{GAP}", re.I | re.M)
@@ -34,7 +34,7 @@ END = re.compile(
 TABLE_ROW = re.compile(rf"[-+\d\s|]{{6}}|[-+\d\s|]*$|(?:mod|score)|{ABILITY}[\s|]*\d+[\s|(]+[-+]", re.I)
 CHALLENGE = re.compile(rf"\b(?:challenge(?:\srating)?(?:\s\(cr\))?|cr){GAP}(\d+(?:\s?/\s?\d+|\.\d+)?)", re.I)
 PROFICIENCY = re.compile(
-    rf"(?:\bprof(?:iciency|\.)?\sbonus(?:\s\(pb\))?|^proficiency|\bpb){GAP}\+?\s?(\d\d?)(?!\d|d\d)", re.I | re.M
+    rf"(?:\bprof(?:iciency|\.)?\sbonus(?:\s\(pb\))?|^prof(?:iciency)?|\bpb){GAP}\+?\s?(\d\d?)(?!\d|d\d)", re.I | re.M
 )
 
 # Lines that have lost their breaks.
@@ -42,7 +42,7 @@ GLUED = re.compile(
     r"(?:(?<=[a-z\d).%])|(?<=XP))(?=(?:Armou?r Class|Hit Points|Speed|Saving Throws|Skills|Senses|Languages|Challenge"
     r"|(?:Damage |Condition )?(?:Resistances|Immunities|Vulnerabilities)|Proficiency Bonus|Initiative|Gear"
     r"|(?:Bonus |Legendary )?Actions|ACTIONS|Reactions|Traits|STR)(?![a-z])|(?:AC|HP|CR) ?\d"
-    r"|(?:Tiny|Small|Medium|Large|Huge|Gargantuan) \w)"
+    r"|(?:Tiny|Small|Medium|Large|Huge|Gargantuan) \w|(?:Difficulty|Thresholds|HP|Stress|ATK|Experience):)"
     r"|(?:(?<=Actions)|(?<=ACTIONS)|(?<=Traits)|(?<=Reactions)|(?<=XP\))|(?<=Bonus \+\d)|(?<=[a-z]{3}\.))"
     r"(?=[A-Z][a-z]+[\w '-]{0,30}[.(])"
 )
