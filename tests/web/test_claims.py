@@ -2,8 +2,13 @@
 
 import html
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from copy import deepcopy
 
 import pytest
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -138,3 +143,23 @@ def test_a_claim_that_nobody_answers_lapses(campaign, wren, old):
     assert master.post(*buttons(campaign, "Approve")) == "That phone is no longer waiting."
     master.client.post(f"{master.viewer.base}here/")
     assert (looks_again(phone, campaign), buttons(campaign, "Approve")) == ("?unapproved", [])
+
+
+@pytest.mark.parametrize("button", ["character", "claim"])
+def test_taps_that_reach_the_server_at_the_same_moment_count_once(transactional_db, campaign, wren, button):
+    if button == "claim":
+        player(wren)
+    first, together = Client(), threading.Barrier(4)
+    first.get(campaign.join_path)
+
+    def tap(_):
+        phone = Client()
+        phone.cookies = deepcopy(first.cookies)
+        together.wait()
+        with closing(connection):
+            return phone.post(campaign.join_path, {button: wren.key}).url
+
+    with ThreadPoolExecutor(together.parties) as threads:
+        sent_to = set(threads.map(tap, range(together.parties)))
+    expected = (f"{campaign.join_path}waiting/", 1) if button == "claim" else (f"/play/{campaign.key}/", 0)
+    assert (*sent_to, Claim.objects.count()) == expected
