@@ -71,7 +71,8 @@ def _try_card(scene: Scene, body: Body) -> None:
 def _records_need_repair(scene: Scene, body: Body) -> bool:
     """A card keeps copies of the sheets that it was made with, and the rules may since have become stricter."""
     rules = scene.rules
-    records = [rules.house_rules.salvage(body.house_rules), *(rules.sheet.salvage(e.sheet) for e in body.cast.values())]
+    records = [rules.house_rules.salvage(body.house_rules)]
+    records += [rules.sheet.salvage(each.sheet) for each in body.cast.values()]
     if isinstance(body.declared, DeclaredAttack):
         records.append(rules.weapon.salvage(body.declared.stats))
     return any(problems for _, problems in records)

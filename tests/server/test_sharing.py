@@ -155,6 +155,17 @@ def test_an_upload_that_keeps_arriving_is_given_longer(monkeypatch):
     assert run(Site().ask(f"POST {CAMPAIGN_IMPORT}", GM + CHUNKED, [bytes(9)] * 60, pause=0.01)) == (200, "540")
 
 
+def test_a_real_server_reads_a_large_upload_from_a_gm_and_tells_anyone_else_why_not(server, table):
+    opening = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="road"\r\n\r\n'
+    export = table.gm.get("export.json").text.encode() + b" " * MAX_UPLOAD
+    body, kind = opening + export + b"\r\n--edge--\r\n", {"Content-Type": "multipart/form-data; boundary=edge"}
+    refused = table.player.request("POST", CAMPAIGN_IMPORT, body, **kind)
+    assert (refused.status, refused.text) == (413, "Only a GM may send over 256 kB. Sign in, then send it again.")
+    imported = table.gm.request("POST", CAMPAIGN_IMPORT, body, **kind)
+    assert "The Sunken Road (imported)" in table.gm.get(imported.headers["Location"]).text
+    assert server.complaints == ""
+
+
 def test_the_manuals_proxy_lets_the_largest_upload_through():
     manual = (ROOT / "docs/hosting.md").read_text("utf-8")
     assert re.findall(r"client_max_body_size (\d+)m;", manual) == [str(MAX_CAMPAIGN_UPLOAD // 1024**2)]

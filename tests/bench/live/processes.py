@@ -55,7 +55,7 @@ def baseline(folder: Path):
 
 async def seed(folder: Path, *arguments: object) -> None:
     """In a process of its own, so that the client stays small and free of Django."""
-    with _running([sys.executable, "-m", f"{__package__}.seed", *map(str, arguments)], folder) as process:
+    with running([sys.executable, "-m", f"{__package__}.seed", *map(str, arguments)], folder) as process:
         async with asyncio.timeout(SEED_SECONDS):
             while process.poll() is None:
                 await asyncio.sleep(POLL_SECONDS)
@@ -67,7 +67,7 @@ async def seed(folder: Path, *arguments: object) -> None:
 async def _serving(command: list[str], folder: Path) -> AsyncIterator[Server]:
     with socket.create_server((HOST, 0)) as probe:
         port = probe.getsockname()[1]
-    with _running([*command, str(port)], folder) as process:
+    with running([*command, str(port)], folder) as process:
         browser = Browser(port, {})
         async with asyncio.timeout(START_SECONDS):
             while process.poll() is None:
@@ -82,7 +82,7 @@ async def _serving(command: list[str], folder: Path) -> AsyncIterator[Server]:
 
 
 @contextmanager
-def _running(command: list[str], folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+def running(command: list[str], folder: Path) -> Iterator[subprocess.Popen[bytes]]:
     # The caller's own settings must not point the benchmark at real data.
     theirs = ("TOHIT_", "DATABASE_URL", "DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE")
     env = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}

@@ -2,6 +2,7 @@
 
 hall TABLES: that many tables, with empty logs.
 history SHORT LONG FOLDER: one table with LONG entries, and in FOLDER a copy made when it had SHORT.
+neighbours LONG: one table with LONG entries, and one with none.
 """
 
 import itertools
@@ -149,6 +150,13 @@ def history(short: str, long: str, folder: str) -> None:
     describe([campaign])
 
 
+def neighbours(long: str) -> None:
+    campaign = add_table(0)
+    play(campaign)
+    lengthen(campaign, int(long))
+    describe([campaign, add_table(1)])
+
+
 if __name__ == "__main__":
     migrate()
-    {"hall": hall, "history": history}[sys.argv[1]](*sys.argv[2:])
+    {"hall": hall, "history": history, "neighbours": neighbours}[sys.argv[1]](*sys.argv[2:])
