@@ -22,7 +22,6 @@ from django.urls import get_resolver
 
 from .accepting import Acceptor
 from .environment import SetupError
-from .protocol import ImpatientProtocol
 
 BACKLOG = 4096
 OPEN_FILES = 65_536
@@ -80,6 +79,8 @@ class Server(uvicorn.Server):
         if not (sockets and on_windows()):
             await super().startup(sockets)
             return
+        from .protocol import ImpatientProtocol
+
         await super().startup([])
         (listener,) = sockets
         self._acceptor = Acceptor(listener, lambda: ImpatientProtocol(self.config, self.server_state, {}))
@@ -107,7 +108,9 @@ class Server(uvicorn.Server):
 
 
 def run(listener: socket.socket) -> None:
+    # In this order, and not before: a worker has no Django until the first has set it up.
     from ..asgi import application
+    from .protocol import ImpatientProtocol
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _raise_open_file_limit()
