@@ -48,7 +48,7 @@ def merged_weapon(
         return attack.stats
     current, given = ruleset.weapon.salvage(stored)[0].as_json(), dict(attack.stats)
     for name in _guesses(attack, draft):
-        if name in current and current[name] != (last or {}).get(name):
+        if current.get(name) != (last or {}).get(name):
             given.pop(name, None)
     from_file = FIGURES if last is None else [name for name in last if current.get(name) == last[name]]
     current = {name: value for name, value in current.items() if name in attack.stats or name not in from_file}
@@ -65,7 +65,7 @@ def _guesses(attack: AttackDraft, draft: Draft) -> list[str]:
     """The fields that the importer filled in for want of a figure in the file."""
     names = ["attack_bonus"] if attack.guessed else []
     if any(note.startswith(f"{attack.name}: the file gives no range") for note in draft.notes):
-        names.append("range")
+        names += ["kind", "range", "long_range"]
     return names
 
 

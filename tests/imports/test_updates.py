@@ -83,6 +83,14 @@ def test_a_printed_figure_replaces_the_gms_and_a_guess_does_not(campaign):
     assert stats(campaign)["attack_bonus"] == "9"
 
 
+def test_a_known_weapons_usual_range_does_not_replace_the_gms(campaign):
+    bring(campaign, ARCHER.replace("Bow", "Longbow"))
+    assert stats(campaign)["range"] == 150
+    set_stats(campaign, kind="ranged_spell", range=40, long_range=90)
+    bring(campaign, ARCHER.replace("Bow", "Longbow"))
+    assert [stats(campaign)[name] for name in ("kind", "range", "long_range")] == ["ranged_spell", 40, 90]
+
+
 def test_a_long_range_that_no_longer_fits_gives_way_alone(campaign):
     bring(campaign, ARCHER)
     set_stats(campaign, kind="ranged", range=20, long_range=60, traits=["light"])
