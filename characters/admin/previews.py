@@ -1,18 +1,13 @@
 """What an import's preview shows."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
 
-from combat.rules.errors import RulesError
-from combat.rules.ruleset import Ruleset
-
 from ..importers import Draft, Spreadsheet, Unreadable
 from ..importers.summary import particulars
-from ..importers.trial import Trial
-from ..library.matching import Existing, Match
+from ..library.matching import Existing, Match, in_role
 from ..library.saving import Destination
 from .import_forms import ConfirmForm, Pending, seal
 
@@ -44,7 +39,7 @@ def preview_of(
     matches = [existing.match(draft, reading.format, pending.role) for draft in reading.drafts]
     cards = [
         Card(
-            _in_role(draft, match.role, to.ruleset),
+            in_role(draft, match.role, to.ruleset),
             to.ruleset.defense_words["pc" if match.role == "pc" else "npc"],
             particulars(draft, to.ruleset),
             _fate(match, existing),
@@ -69,19 +64,6 @@ def preview_of(
         context["table"] = table and seal(request, place, table)
     context["both_fit"] = len(context["parcel"]) + len(context.get("table") or "") < MOST_POSTED
     return context
-
-
-def _in_role(draft: Draft, role: str, ruleset: Ruleset) -> Draft:
-    """Some rulesets roll the same weapon differently for a player character."""
-    if role == draft.role:
-        return draft
-    trial, attacks = Trial(ruleset, role, draft.sheet), []
-    for attack in draft.attacks:
-        try:
-            attacks.append(trial.rolled(attack if attack.stats.get("attack_bonus") else replace(attack, working="")))
-        except RulesError as error:
-            attacks.append(replace(attack, working=str(error)))
-    return replace(draft, role="pc" if role == "pc" else "npc", attacks=attacks)
 
 
 def _fate(match: Match, existing: Existing) -> str:

@@ -2,10 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from combat.rules.errors import RulesError
+from combat.rules.ruleset import Ruleset
+
 from ..importers import Draft
+from ..importers.trial import Trial
 from ..models import Campaign, Character, Seat
 from ..presence import Presence, presence_of
 
@@ -19,6 +24,19 @@ class Match(NamedTuple):
     @property
     def changes_role(self) -> bool:
         return self.role != "weapon" and any(row.role != self.role for row in self.rows)
+
+
+def in_role(draft: Draft, role: str, ruleset: Ruleset) -> Draft:
+    """For a preview. Some rulesets roll the same weapon differently for a player character."""
+    if draft.role in (role, "weapon"):
+        return draft
+    trial, attacks = Trial(ruleset, role, draft.sheet), []
+    for attack in draft.attacks:
+        try:
+            attacks.append(trial.rolled(attack if attack.stats.get("attack_bonus") else replace(attack, working="")))
+        except RulesError as error:
+            attacks.append(replace(attack, working=str(error)))
+    return replace(draft, role="pc" if role == "pc" else "npc", attacks=attacks)
 
 
 class Existing:

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser
+from dataclasses import replace
 from io import TextIOWrapper
 from typing import Any
 
@@ -15,6 +16,7 @@ from combat.rules.registry import find_ruleset
 
 from ..importers import Draft, Reading, Unmapped
 from ..importers.summary import summary
+from ..library.matching import in_role
 from ..library.saving import Destination, save
 from ..models import Campaign, Character
 
@@ -34,6 +36,7 @@ class ImportCommand(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="print what would be imported, and save nothing")
         parser.add_argument("--json", action="store_true", help="print JSON")
         parser.add_argument("--starts", choices=Character.Starts.values, help="where new foes begin in a campaign")
+        parser.add_argument("--role", choices=Character.ROLES, help="make them all player characters, or all foes")
         parser.add_argument("--keep-existing", action="store_true", help="do not update those already there")
         parser.add_argument("--skip-broken", action="store_true", help="import the rest if some cannot be read")
 
@@ -47,12 +50,14 @@ class ImportCommand(BaseCommand):
         try:
             to = self.destination(options)
             reading = self.read(to, options)
-            self.report(reading, options)
+            role, starts = options["role"] or "", options["starts"] or ""
+            shown = [in_role(draft, role or draft.role, to.ruleset) for draft in reading.drafts]
+            self.report(replace(reading, drafts=shown), options)
             if reading.problems and not (options["skip_broken"] and reading.drafts):
                 advice = " Mend them, or add --skip-broken." if reading.drafts else ""
                 raise CommandError(f"{len(reading.problems):,} could not be read, so nothing was saved.{advice}")
             if not options["dry_run"]:
-                saved = save(reading.drafts, to, reading.format, not options["keep_existing"], options["starts"] or "")
+                saved = save(reading.drafts, to, reading.format, not options["keep_existing"], starts, role)
                 (self.stderr if options["json"] else self.stdout).write(f"Imported into {to}: {saved}.", str)
         except Unmapped as error:
             raise CommandError(f"{error} Map a column with --map 'HEADING=max_hp'.") from None

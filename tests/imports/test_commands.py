@@ -113,3 +113,10 @@ def test_a_failed_fetch_saves_nothing_and_says_how_to_upload_the_file(owner, mir
 
 def test_the_checksum_is_that_of_the_real_file():
     assert srd.is_the_srd(shared("srd/5e/5e-SRD-Monsters.json").read_bytes())
+
+
+def test_the_role_flag_overrules_the_file_and_makes_no_twins(campaign):
+    run("import", FOES, "--campaign", campaign.key)
+    assert "Bog Rat (pc)" in run("import", FOES, "--campaign", campaign.key, "--role", "pc", "--dry-run")
+    run("import", FOES, "--campaign", campaign.key, "--role", "pc")
+    assert [each.role for each in campaign.characters.all()] == ["pc"] * 3
