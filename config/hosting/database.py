@@ -12,7 +12,7 @@ from .backups import sqlite_file
 from .environment import SetupError, locked
 
 START_UP_LOCK = int.from_bytes(b"tohit")
-CREATE_DATABASE = "createdb --encoding UTF8 --locale C --template template0"
+CREATE_DATABASE = "createdb --encoding UTF8 --locale C.UTF-8 --template template0"
 
 
 @contextmanager

@@ -6,10 +6,13 @@ from unittest.mock import Mock
 
 import ifaddr
 import pytest
+import uvicorn
+from uvicorn.server import ServerState
 
 from characters import links
 from config.hosting import server
 from config.hosting.addresses import lan_addresses, own_hosts
+from config.hosting.protocol import ImpatientProtocol
 from config.hosting.welcome import welcome
 from config.management.commands.serve import host_for_links, other_origins
 
@@ -114,3 +117,11 @@ def test_the_console_gives_the_gms_choice_and_lists_the_other_addresses(laptop, 
     assert "ToHit is at http://192.168.64.1:8000/" in said
     assert "choose it on Invite:\n    http://10.0.0.23:8000/  (Wi-Fi)\n\n" in said
     assert "Invite" not in welcome("http://10.0.0.23:8000", {})
+
+
+@pytest.mark.parametrize(("peer", "client"), [("::ffff:127.0.0.1", "127.0.0.1"), ("2001:db8::23", "2001:db8::23")])
+def test_an_ipv4_client_of_a_listener_on_both_is_known_by_its_ipv4_address(peer, client):
+    """Or a proxy on this machine would not be believed, and all its visitors would share one rate limit."""
+    protocol = ImpatientProtocol(uvicorn.Config(Mock(), log_config=None, ws="none"), ServerState(), {}, Mock())
+    protocol.connection_made(Mock(get_extra_info={"peername": (peer, 50_000)}.get))
+    assert protocol.client == (client, 50_000)
