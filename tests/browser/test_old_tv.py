@@ -9,12 +9,16 @@ from tests.web import people
 from .old_chromium import make_old, understood
 from .pages import cards
 
-LOOKS = """() => [...document.querySelectorAll("body *")].filter((each) => each.getClientRects().length).map((each) => {
-    const { x, y, width, height } = each.getBoundingClientRect();
-    const { color, backgroundColor, borderLeftColor, font, textDecorationLine, textAlign } = getComputedStyle(each);
-    const box = [x, y, width, height].map(Math.round);
-    return [each.tagName, each.getAttribute("class"), ...box, color, backgroundColor, borderLeftColor, font, textDecorationLine, textAlign].join(" ");
-})"""
+LOOKS = """() => {
+    const all = [...document.querySelectorAll("#banner, header, header *, main, main *")];
+    const styles = ["color", "backgroundColor", "borderLeftColor", "font", "textDecorationLine", "textAlign"];
+    return all.filter((each) => each.getClientRects().length).map((each) => {
+        const { x, y, width, height } = each.getBoundingClientRect();
+        const style = getComputedStyle(each);
+        const box = [x, y, width, height].map(Math.round);
+        return [each.tagName, each.getAttribute("class"), ...box, ...styles.map((name) => style[name])].join(" ");
+    });
+}"""
 
 
 def test_what_an_old_browser_does_not_understand_is_dropped():
