@@ -38,6 +38,8 @@ TCP_OPTIONS = {
     "TCP_USER_TIMEOUT": 120_000,
     "TCP_KEEPIDLE": 60,
 }
+# A Python that was built to run on old systems too, as conda's is, has no name for this one.
+LINUX_OPTION_NUMBERS = {"TCP_NOTSENT_LOWAT": 25} if sys.platform == "linux" else {}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -56,8 +58,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError(f"cannot listen on {host}, port {port} ({error.strerror}).") from None
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     for name, value in TCP_OPTIONS.items():
-        with suppress(AttributeError, OSError):
-            listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        if option := getattr(socket, name, LINUX_OPTION_NUMBERS.get(name)):
+            with suppress(OSError):
+                listener.setsockopt(socket.IPPROTO_TCP, option, value)
     return listener
 
 

@@ -5,6 +5,8 @@ from contextlib import ExitStack, closing, suppress
 
 import pytest
 
+from config.hosting.server import listen
+
 from .clients import Table
 from .hosts import PATIENCE, linux_only, until
 
@@ -45,6 +47,13 @@ def test_a_second_request_that_drips_in_is_given_up_on(hasty):
                 return True
 
         assert until(is_closed_after_another_byte, "it hangs up")
+
+
+@linux_only
+def test_the_kernel_holds_little_for_each_client_even_if_python_has_no_name_for_that_option(monkeypatch):
+    monkeypatch.delattr(socket, "TCP_NOTSENT_LOWAT", raising=False)
+    with listen("127.0.0.1", 0) as listener:
+        assert listener.getsockopt(socket.IPPROTO_TCP, 25) == 64 * 1024
 
 
 def with_a_long_log(host, limits):
