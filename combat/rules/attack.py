@@ -126,15 +126,19 @@ AnyBlow = Blow[Sheet, Weapon, Options, Record]
 
 def bonuses(attempt: AnyAttempt, to: str) -> list[Term]:
     """The typed bonus, and what named effects add to an "attack", a "save" or a "check"."""
-    terms = terms_of("Bonus", attempt.options.bonus)
+    terms = typed_bonus(attempt)
     for status in attempt.actor.statuses:
         if notation := getattr(status, to):
-            terms += terms_of(status.name, parse(notation).dice)
+            terms += terms_of(status.name, parse(notation).dice, key=status.key or status.name)
     return terms
 
 
+def typed_bonus(attempt: AnyAttempt) -> list[Term]:
+    return terms_of("Bonus", attempt.options.bonus, key="Bonus")
+
+
 def printed(weapon: Weapon) -> list[Term]:
-    return terms_of("Attack bonus", weapon.attack_bonus)
+    return terms_of("Attack bonus", weapon.attack_bonus, key="Attack bonus")
 
 
 def edges(attempt: Attempt[Any, Options, Any], edge: Edge) -> list[str]:
@@ -150,4 +154,4 @@ def edge_term(label: str, sources: list[str]) -> Term:
     """A remark that names where advantage or disadvantage came from."""
     named = [source for source in dict.fromkeys(sources) if source != "chosen"]
     count = f" ×{len(sources)}" if len(sources) > 1 else ""
-    return Term(f"{label}{count} ({', '.join(named)})" if named else label + count)
+    return Term(f"{label}{count} ({', '.join(named)})" if named else label + count, key="edge")

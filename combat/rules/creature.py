@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 from .errors import Refused
 from .fields import NamedNumbers, Number, Record, Words
 from .tracks import STATUS, Effect, Gauge, Moment, Track, put
+from .wording import Phrase
 
 Role: TypeAlias = Literal["pc", "npc"]
 Edge: TypeAlias = Literal["advantage", "disadvantage", ""]
@@ -54,13 +55,18 @@ class Status:
     defense: int = 0
     until: tuple[str, ...] = ()
     """Moments, the first of which ends it. With none, it lasts until it is removed."""
+    key: str = ""
+    """For a named effect that a ruleset brings, so that its name can change. One that the GM names goes by its name."""
 
     @property
     def track(self) -> str:
-        return STATUS + (self.condition or f"~{self.name.casefold()}")
+        return STATUS + (self.condition or f"~{self.key or self.name.casefold()}")
 
     def on(self, subject: str) -> Effect:
-        return put(subject, self.track, {**asdict(self), "until": list(self.until)})
+        stored = {**asdict(self), "until": list(self.until)}
+        if not self.key:
+            del stored["key"]
+        return put(subject, self.track, stored)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +77,14 @@ class Note:
     text: str
     numbers: bool = False
     """It would tell something of a foe's sheet or exact tracks."""
+    phrase: str = ""
+    """With `values`, what it says. Then `text` is only for readers that do not know the phrase."""
+    values: dict[str, int | str] = field(default_factory=dict)
+
+
+def note_on(about: str, phrase: Phrase, numbers: bool = False, **values: int | str) -> Note:
+    """`about` is empty for a remark about nobody."""
+    return Note(about, phrase.said(values), numbers, phrase.key, values)
 
 
 class Ruling(NamedTuple):
@@ -117,6 +131,11 @@ class Creature(Generic[S_co]):
     def is_out(self) -> bool:
         return (self.is_down and not self.is_pc) or any(condition.out for condition in self.conditions)
 
+    @property
+    def helpless(self) -> Condition | None:
+        """The condition that keeps it from acting, if one does."""
+        return next((condition for condition in self.conditions if condition.helpless), None)
+
     @cached_property
     def statuses(self) -> tuple[Status, ...]:
         found = (value for track, value in sorted(self.values.items()) if track.startswith(STATUS))
@@ -157,5 +176,5 @@ class Creature(Generic[S_co]):
     def lose(self, *conditions: Condition) -> list[Effect]:
         return [put(self.key, STATUS + condition.key, None) for condition in conditions if self.has(condition)]
 
-    def note(self, text: str, numbers: bool = False) -> Note:
-        return Note(self.key, text, numbers)
+    def note(self, text: Phrase | str, numbers: bool = False, **values: int | str) -> Note:
+        return Note(self.key, text, numbers) if isinstance(text, str) else note_on(self.key, text, numbers, **values)

@@ -10,6 +10,9 @@ from .dice.notation import parse
 from .expression import Node, Pool, Sum, has_dice, with_pools
 from .terms import Rolled, Term, total_of
 
+DAMAGE = "Damage"
+"""The label of a weapon's own dice, which a card has no need to show."""
+
 Resist: TypeAlias = Callable[[Creature[Any], str, int], tuple[int, str]]
 """Target, damage type and amount; then the amount taken, and why it differs."""
 
@@ -54,7 +57,9 @@ def with_extras(attack: AnyAttack, own: list[Term], modifiers: Iterable[Term] = 
     terms += typed_terms("Extra", attack.options.extra_damage, first, key="extra")
     for status in attack.actor.statuses:
         if status.damage:
-            terms += typed_terms(status.name, parse(status.damage).dice, first, key=f"{status.name} damage")
+            terms += typed_terms(
+                status.name, parse(status.damage).dice, first, key=f"{status.key or status.name} damage"
+            )
     return terms
 
 

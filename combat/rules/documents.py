@@ -32,7 +32,7 @@ def resolve_attack(document: object) -> dict[str, Any]:
         return {"verdict": "refused", "reason": str(refusal)}
     if listed:
         listed.check_used_up()
-    return _result(result)
+    return result_json(result)
 
 
 def attack_odds(document: object) -> dict[str, Any]:
@@ -130,11 +130,13 @@ def _faces(value: object) -> Listed | None:
 
 
 def term_json(term: Rolled) -> dict[str, Any]:
-    said = {name: value for name, value in asdict(term).items() if value not in ("", ()) and name != "secret"}
+    said = {
+        name: value for name, value in asdict(term).items() if value not in ("", ()) and name not in ("secret", "key")
+    }
     return said | {"label": term.label or term.dice}
 
 
-def _result(result: Result) -> dict[str, Any]:
+def result_json(result: Result) -> dict[str, Any]:
     outcome, roll, damage = result.outcome, result.roll, result.damage
     answer = {
         "verdict": outcome.verdict,

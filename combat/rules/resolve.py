@@ -30,12 +30,14 @@ class Result:
 def plan_attack(ruleset: Ruleset, attack: SomeAttack) -> Plan:
     """The ruleset's plan, with what holds in every game. Raises Refused."""
     actor = attack.actor
-    if helpless := next((condition for condition in actor.conditions if condition.helpless), None):
-        raise Refused(f"{actor.name} is {helpless.label} and cannot attack.")
+    if actor.helpless:
+        raise Refused(f"{actor.name} is {actor.helpless.label} and cannot attack.")
     if actor.is_out:
         raise Refused(f"{actor.name} is defeated and cannot attack.")
     plan = ruleset.to_hit(attack)
-    wards = tuple(Term(status.name, status.defense) for status in attack.target.statuses if status.defense)
+    wards = tuple(
+        Term(status.name, status.defense, key=status.track) for status in attack.target.statuses if status.defense
+    )
     return replace(plan, defense=plan.defense + wards) if wards else plan
 
 

@@ -130,6 +130,8 @@ class Ruleset:
     turns: Turns = Turns()
     rests: Sequence[Rest] = (Rest("short", "Short rest", heals=True), Rest("long", "Long rest"))
     reactions: Sequence[Reaction] = ()
+    tints: Mapping[str, Literal["bright", "dark"]] = field(default_factory=dict)
+    """Colours for natural dice, by their terms' keys, and for outcomes, by their tones."""
     samples: Path | None = None
     """A TOML file of a party, foes and weapons."""
 

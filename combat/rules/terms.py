@@ -23,7 +23,7 @@ class Term:
     secret: bool = False
     """For the GM alone."""
     key: str = ""
-    """What its faces are stored under, where the label could change while the dice stay."""
+    """What its faces are stored under, so it must never change. With none, they go by the label."""
 
     def lost(self, reason: str) -> Self:
         return replace(self, counted=False, note=reason)
@@ -48,6 +48,7 @@ class Rolled:
     note: str = ""
     counted: bool = True
     secret: bool = False
+    key: str = ""
 
 
 class Throw(NamedTuple):
@@ -137,7 +138,7 @@ def roll_terms(terms: Sequence[Term], dice: Dice, prefix: str = "") -> tuple[Rol
             shown = term.sign * term.amount if isinstance(term.amount, int) else None
         notation = str(Sum((Part(term.amount, term.sign),))) if term.amount is not None and term.has_dice else ""
         rolled.append(
-            Rolled(term.label, shown, notation, tuple(faces), term.type, term.note, term.counted, term.secret)
+            Rolled(term.label, shown, notation, tuple(faces), term.type, term.note, term.counted, term.secret, term.key)
         )
     return tuple(rolled)
 

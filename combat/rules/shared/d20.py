@@ -9,7 +9,7 @@ from .. import attack as shared
 from ..attack import Attack, edge_term
 from ..creature import Creature
 from ..creature import Sheet as SharedSheet
-from ..damage import typed_terms
+from ..damage import DAMAGE, typed_terms
 from ..dice.notation import parse
 from ..errors import RulesError
 from ..expression import Keep, Pool, Sum
@@ -75,7 +75,7 @@ def check_ranges(short: int | None, long: int | None) -> None:
 
 
 def cover(degree: str) -> tuple[Term, ...]:
-    return (Term(f"{degree.replace('_', '-')} cover", COVER[degree]),) if COVER[degree] else ()
+    return (Term(f"{degree.replace('_', '-')} cover", COVER[degree], key="cover"),) if COVER[degree] else ()
 
 
 def modifier(score: int) -> int:
@@ -89,7 +89,7 @@ def bonus_by_level(level: int) -> int:
 def best(sheet: Record, abilities: Iterable[str], value: Callable[[int], int] = modifier) -> Term:
     """The best of these abilities, as a term."""
     name = max(abilities, key=lambda ability: sheet[ability])
-    return Term(name.capitalize(), value(sheet[name]))
+    return Term(name.capitalize(), value(sheet[name]), key=name)
 
 
 def d20(advantages: list[str], disadvantages: list[str]) -> tuple[Pool, list[Term]]:
@@ -113,14 +113,14 @@ def meets(throw: Throw) -> Outcome:
     return Outcome("success" if throw.total >= throw.defense else "failure")
 
 
-@cache
+@cache  # Odds are kept by judge, so equal judges must be one object. There is one for each condition.
 def fails(reason: str) -> Judge:
     return lambda throw: Outcome("failure", reason)
 
 
 def enchantment(weapon: Weapon, why_not: str = "") -> list[Term]:
     """A printed attack bonus already holds it."""
-    term = Term("Enchantment", weapon.enchantment)
+    term = Term("Enchantment", weapon.enchantment, key="enchantment")
     return [term.lost(why_not) if why_not else term] if weapon.enchantment and not weapon.attack_bonus else []
 
 
@@ -137,7 +137,7 @@ def weapon_dice(attack: D20Attack, in_melee: bool, blunt: str) -> list[Term]:
         return typed_terms("Two hands", weapon.two_handed_damage, one_handed[0].type if one_handed else "")
     if weapon.kind == "unarmed":
         return typed_terms("Unarmed", weapon.damage or parse("1").dice, blunt)
-    return typed_terms("Damage", weapon.damage)
+    return typed_terms(DAMAGE, weapon.damage)
 
 
 def improvised_dice(blunt: str) -> list[Term]:

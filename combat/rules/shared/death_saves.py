@@ -8,10 +8,16 @@ from ..creature import Condition, Creature, Ruling, ruling
 from ..ruleset import Check
 from ..terms import Outcome, Plan, Throw
 from ..tracks import Track, put
+from ..wording import Phrase
 from . import d20
 
 STABLE = Condition("stable", "Stable", helpless=True)
 DEAD = Condition("dead", "Dead", helpless=True, out=True)
+
+MADE = Phrase("death_save_made", "has made {count} of 3 death saves.", vague="makes a death save.")
+FAILED = Phrase("death_save_failed", "has failed {count} of 3 death saves.", vague="fails a death save.")
+IS_STABLE = Phrase("is_stable", "is stable.")
+DIES = Phrase("dies", "dies.")
 
 
 def tracks(creature: Creature[Any]) -> Iterator[Track]:
@@ -29,14 +35,14 @@ def fate(creature: Creature[Any], dying: Condition) -> list[Condition]:
 
 def succeed(creature: Creature[Any]) -> Ruling:
     successes = creature["death_successes"] + 1
-    text = "is stable." if successes == 3 else f"has made {successes} of 3 death saves."
-    return ruling(creature.add("death_successes", 1), creature.note(text))
+    note = creature.note(IS_STABLE) if successes == 3 else creature.note(MADE, count=successes)
+    return ruling(creature.add("death_successes", 1), note)
 
 
 def fail(creature: Creature[Any], count: int) -> Ruling:
     failures = min(3, creature["death_failures"] + count)
-    text = "dies." if failures == 3 else f"has failed {failures} of 3 death saves."
-    return ruling(creature.add("death_failures", count), creature.note(text))
+    note = creature.note(DIES) if failures == 3 else creature.note(FAILED, count=failures)
+    return ruling(creature.add("death_failures", count), note)
 
 
 def after_blow(blow: AnyBlow) -> Ruling:
@@ -46,8 +52,8 @@ def after_blow(blow: AnyBlow) -> Ruling:
         return Ruling()
     if not target.is_down:
         return ruling(*target.reset("heal"))
-    unsteadied = [put(target.key, "death_successes", None)] * target.has(STABLE)
-    return ruling(*unsteadied).plus(fail(target, 2 if blow.critical else 1))
+    failure = fail(target, 2 if blow.critical else 1)
+    return ruling(put(target.key, "death_successes", None)).plus(failure) if target.has(STABLE) else failure
 
 
 def check(dying: Condition, plan: Callable[[Any], Plan], then: Callable[[Any, Outcome, Throw], Ruling]) -> Check:

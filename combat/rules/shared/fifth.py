@@ -40,7 +40,7 @@ SCALING = {
     "slot_dice": "One more die for each slot level",
     "slot_darts": "One more dart for each slot level",
 }
-SHIELD = Status("Shield", defense=5)
+SHIELD = Status("Shield", defense=5, key="shield")
 CAST_SHIELD = Reaction("shield", "Shield", "hit", lambda each: "shield_spell" in each.sheet.feats, status=SHIELD)
 
 
@@ -70,7 +70,7 @@ class Sheet(d20.Sheet):
     @property
     def proficiency(self) -> Term:
         given = self.proficiency_bonus
-        return Term("Proficiency", d20.bonus_by_level(self.level) if given is None else given)
+        return Term("Proficiency", d20.bonus_by_level(self.level) if given is None else given, key="proficiency")
 
     @property
     def spell_ability(self) -> str:
@@ -82,6 +82,10 @@ class Weapon(d20.Weapon):
     proficient = Toggle("Proficient", True)
     save = Choice("Save", "", d20.save_choices(dict.fromkeys(ABILITIES)))
     scaling = Choice("Spell scaling", "none", SCALING)
+
+    @property
+    def is_magic_missile(self) -> bool:
+        return self.scaling == "slot_darts"
 
 
 class Options(d20.Options):
@@ -146,7 +150,7 @@ def ability(attack: Attack) -> Term:
 
 
 def archery(attack: Attack) -> list[Term]:
-    return [Term("Archery", 2)] if feat(attack, "archery") and shot(attack) else []
+    return [Term("Archery", 2, key="archery")] if feat(attack, "archery") and shot(attack) else []
 
 
 def d20_roll(
@@ -165,11 +169,16 @@ def d20_roll(
 def judge(attack: Attack, always_hit: Sequence[Condition] = (), hits_crit: Sequence[Condition] = ()) -> Judge:
     """The conditions are those that, on the target, would make this attack hit, or make its hit critical."""
     target = attack.target
-    sure, cruel = (next((f"target {x}" for x in labels(target, each)), "") for each in (always_hit, hits_crit))
-    return _judge(attack.sheet.crit_range, "critical_immunity" in target.sheet.feats, sure, cruel)
+    crit_immune = "critical_immunity" in target.sheet.feats
+    return _judge(attack.sheet.crit_range, crit_immune, _because(target, always_hit), _because(target, hits_crit))
 
 
-@cache
+def _because(target: Creature[Sheet], conditions: Sequence[Condition]) -> str:
+    """The first of these that the target has, as a reason."""
+    return next((f"target {label}" for label in labels(target, conditions)), "")
+
+
+@cache  # One for each critical range and condition.
 def _judge(crit_range: int, crit_immune: bool, always_hit: str, hits_crit: str) -> Judge:
     def verdict(throw: Throw) -> Outcome:
         (face,) = throw.natural
@@ -184,7 +193,7 @@ def _judge(crit_range: int, crit_immune: bool, always_hit: str, hits_crit: str) 
     return verdict
 
 
-def labels(creature: Creature[Any], conditions: Iterable[Condition]) -> list[str]:
+def labels(creature: Creature[Sheet], conditions: Iterable[Condition]) -> list[str]:
     """The names of those of these conditions that it has."""
     return [each.label for each in conditions if creature.has(each)]
 
@@ -219,7 +228,7 @@ def damage_modifier(attack: Attack, modifier: Term) -> Iterator[Term]:
     """What becomes of the ability modifier that the attack was made with."""
     if attack.weapon.is_spell:
         if feat(attack, "agonising_blast") and attack.weapon.scaling == "cantrip_beams":
-            yield Term("Agonising Blast", max(0, d20.modifier(attack.sheet.charisma)))
+            yield Term("Agonising Blast", max(0, d20.modifier(attack.sheet.charisma)), key="agonising blast")
     elif not attack.weapon.attack_bonus:
         weak_hand = attack.options.off_hand and not feat(attack, "two_weapon_fighting")
         yield modifier.lost("off hand") if weak_hand and d20.flat(modifier) > 0 else modifier
@@ -227,7 +236,7 @@ def damage_modifier(attack: Attack, modifier: Term) -> Iterator[Term]:
 
 def landing(attack: Attack, outcome: Outcome, terms: list[Term]) -> list[Term]:
     """Shield stops Magic Missile's darts, and a critical hit rolls twice as many dice."""
-    if attack.weapon.scaling == "slot_darts" and SHIELD.track in attack.target.values:
+    if attack.weapon.is_magic_missile and SHIELD.track in attack.target.values:
         return [term.lost("blocked by Shield") for term in terms]
     return each_pool(terms, lambda pool: repeated(pool, 2), "doubled") if outcome.critical else terms
 
@@ -244,19 +253,21 @@ def great_weapon_fighting(attack: Attack, terms: list[Term]) -> list[Term]:
 
 
 def check_terms(name: str, attempt: Attempt) -> list[Term]:
-    sheet = attempt.sheet
-    return [d20.best(sheet, [name]), *[sheet.proficiency] * attempt.options.skilled, *core.bonuses(attempt, "check")]
+    terms = [d20.best(attempt.sheet, [name])]
+    if attempt.options.skilled:
+        terms.append(attempt.sheet.proficiency)
+    return terms + core.bonuses(attempt, "check")
 
 
 def save_terms(name: str, attempt: Attempt) -> list[Term]:
     sheet, others = attempt.sheet, core.bonuses(attempt, "save")
     if (printed := sheet[f"{name}_save"]) is not None:
-        return [Term("Printed save", printed), *others]
+        return [Term("Printed save", printed, key="printed save"), *others]
     terms = [d20.best(sheet, [name])]
     if name in sheet.saves:
         terms.append(sheet.proficiency)
     if sheet.save_bonus:
-        terms.append(Term("Bonus to saves", sheet.save_bonus))
+        terms.append(Term("Bonus to saves", sheet.save_bonus, key="save bonus"))
     return terms + others
 
 

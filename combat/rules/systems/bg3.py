@@ -17,7 +17,7 @@ from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Ruleset, Turns, hit_point
 from ..shared import d20, death_saves, fifth
 from ..shared.death_saves import STABLE
 from ..shared.fifth import feat, in_two_hands, labels, misused, ranged, shot, swung
-from ..terms import Outcome, Plan, Term, Throw, terms_of
+from ..terms import Judge, Outcome, Plan, Term, Throw
 from ..tracks import Track
 
 FEATS = (
@@ -139,38 +139,58 @@ def all_in(attack: Attack, amount: int) -> list[Term]:
             "All in needs proficiency, and either Great Weapon Master with a melee weapon in two hands, "
             "or Sharpshooter with a ranged weapon."
         )
-    return [Term(all_in_feat(attack), amount)] if attack.options.all_in else []
+    return [Term(all_in_feat(attack), amount, key="all in")] if attack.options.all_in else []
 
 
 def situation(attack: Attack) -> Iterator[Term]:
     if attack.options.height == "high":
-        yield Term("High ground", 2)
+        yield Term("High ground", 2, key="height")
     if attack.options.height == "low":
-        low = Term("Low ground", -2)
+        low = Term("Low ground", -2, key="height")
         yield low.lost("Sharpshooter") if feat(attack, "sharpshooter") and shot(attack) else low
     if turns := attack.actor["reeling"]:
-        yield Term("Reeling", -turns)
+        yield Term("Reeling", -turns, key="reeling")
+
+
+def advantages(attack: Attack) -> Iterator[str]:
+    if attack.target.has(PRONE) and close(attack):
+        yield "target Prone"
+    if attack.actor.has(RECKLESS) and not ranged(attack):
+        yield RECKLESS.label
+
+
+def disadvantages(attack: Attack) -> Iterator[str]:
+    if ranged(attack) and attack.options.threatened:
+        yield "Threatened"
+    if ranged(attack) and attack.options.point_blank:
+        yield "within 3 m"
+
+
+def judge(attack: Attack) -> Judge:
+    """A helpless target is always hit, or hit critically, by an attacker who is near enough."""
+    always_hit, hits_crit = [HELD], []
+    if close(attack):
+        always_hit += [PARALYSED]
+        hits_crit += [PARALYSED, HELD, UNCONSCIOUS]
+    if not ranged(attack):
+        hits_crit += [SLEEPING, DOWNED, STABLE]
+    return fifth.judge(attack, always_hit, hits_crit)
+
+
+def dazed(target: Creature[Sheet]) -> tuple[Term, ...]:
+    """It loses its Dexterity bonus to AC."""
+    return (Term("Dazed", -max(0, d20.modifier(target.sheet.dexterity)), key="dazed"),) if target.has(DAZED) else ()
 
 
 def to_hit(attack: Attack) -> Plan:
-    target, options, melee = attack.target, attack.options, not ranged(attack)
     fifth.check_grip(attack)
-    if options.off_hand and "light" not in attack.weapon.traits and "dual_wielder" not in attack.sheet.feats:
+    if attack.options.off_hand and "light" not in attack.weapon.traits and "dual_wielder" not in attack.sheet.feats:
         raise Refused("An off-hand attack needs a Light weapon, or the Dual Wielder feat.")
-    natural, remarks = d20_roll(
-        attack,
-        ["target Prone"] * (target.has(PRONE) and close(attack)) + labels(attack.actor, [RECKLESS] * melee),
-        [] if melee else ["Threatened"] * options.threatened + ["within 3 m"] * options.point_blank,
-    )
+    natural, remarks = d20_roll(attack, advantages(attack), disadvantages(attack))
     terms = printed(attack.weapon) or [aiming_ability(attack), proficiency(attack)]
     terms += [*enchantment(attack), *fifth.archery(attack), *situation(attack), *all_in(attack, -5)]
-    verdict = fifth.judge(
-        attack,
-        always_hit=[HELD] + [PARALYSED] * close(attack),
-        hits_crit=[PARALYSED, HELD, UNCONSCIOUS] * close(attack) + [SLEEPING, DOWNED, STABLE] * melee,
-    )
-    dazed = (Term("Dazed", -max(0, d20.modifier(target.sheet.dexterity))),) if target.has(DAZED) else ()
-    return Plan(natural, (*terms, *bonuses(attack, "attack"), *remarks), verdict, dazed, telling=not dazed)
+    terms += [*bonuses(attack, "attack"), *remarks]
+    return Plan(natural, tuple(terms), judge(attack), dazed(attack.target), telling=not attack.target.has(DAZED))
 
 
 def aftermath(attack: Attack, outcome: Outcome) -> Ruling:
@@ -232,8 +252,10 @@ def after_death_save(attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling
 
 
 def initiative(attempt: Attempt) -> Plan:
-    terms = [d20.best(attempt.sheet, ["dexterity"])] + [Term("Alert", 5)] * ("alert" in attempt.sheet.feats)
-    return Plan(d20.natural(Pool(1, 4)), (*terms, *terms_of("Bonus", attempt.options.bonus)), d20.meets)
+    terms = [d20.best(attempt.sheet, ["dexterity"])]
+    if "alert" in attempt.sheet.feats:
+        terms.append(Term("Alert", 5, key="alert"))
+    return Plan(d20.natural(Pool(1, 4)), (*terms, *core.typed_bonus(attempt)), d20.meets)
 
 
 RULESET = Ruleset(

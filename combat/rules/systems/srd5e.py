@@ -18,6 +18,7 @@ from ..shared.death_saves import DEAD, STABLE
 from ..shared.fifth import labels, misused, ranged
 from ..terms import Outcome, Plan, Term, Throw
 from ..tracks import Track, put
+from ..wording import Phrase
 
 CANTRIP_LEVELS = (5, 11, 17)
 IMPROVISED_RANGES = (20, 60)
@@ -40,6 +41,10 @@ CONDITIONS = (
     Condition("incapacitated", "Incapacitated", helpless=True),
     *(BLINDED, FRIGHTENED, INVISIBLE, PARALYZED, PETRIFIED, POISONED, PRONE, RESTRAINED, STUNNED, UNCONSCIOUS),
 )
+
+MASSIVE_DAMAGE = Phrase("dies_of_massive_damage", "dies of massive damage.")
+COMES_ROUND = Phrase("comes_round", "comes round with 1 HP.")
+LESS_EXHAUSTED = Phrase("less_exhausted", "loses a level of Exhaustion.")
 
 
 class Sheet(fifth.Sheet):
@@ -133,7 +138,7 @@ def enchantment(attack: Attack) -> list[Term]:
 def threatened(attack: Attack) -> bool:
     """By any enemy within 5 ft who can see the attacker and can act, the target included."""
     target = attack.target
-    alert = not any(each.helpless for each in target.conditions) and not target.is_out
+    alert = not target.helpless and not target.is_out
     sees = not target.has(BLINDED) and not attack.actor.has(INVISIBLE)
     return attack.options.threatened or (within_five_feet(attack) and alert and sees)
 
@@ -160,10 +165,11 @@ def to_hit(attack: Attack) -> Plan:
     check_target(attack)
     if attack.options.off_hand and ("light" not in weapon.traits or weapon.kind != "melee"):
         raise Refused("An off-hand attack needs a Light melee weapon.")
-    natural, remarks = d20_roll(attack, ["target Prone"] * (attack.target.has(PRONE) and close), disadvantages(attack))
+    advantages = ["target Prone"] if attack.target.has(PRONE) and close else []
+    natural, remarks = d20_roll(attack, advantages, disadvantages(attack))
     terms = printed(weapon) or [ability(attack), proficiency(attack)]
     terms += [*enchantment(attack), *fifth.archery(attack), *bonuses(attack, "attack"), *remarks]
-    verdict = fifth.judge(attack, hits_crit=[PARALYZED, UNCONSCIOUS] * close)
+    verdict = fifth.judge(attack, hits_crit=[PARALYZED, UNCONSCIOUS] if close else [])
     return Plan(natural, tuple(terms), verdict, d20.cover(attack.options.cover))
 
 
@@ -193,13 +199,15 @@ def resist(target: Creature[Sheet], kind: str, amount: int) -> tuple[int, str]:
 
 
 def wound(blow: Blow) -> Ruling:
+    """A player character who drops falls Prone. Damage left over that equals their maximum kills them outright."""
     target, loss = blow.target, lose_hit_points(blow)
     left_over = d20.past_zero(target, blow.amount)
-    if target.is_pc and left_over is not None and not target.is_down:
-        # Whoever is healed from 0 wakes where they fell.
+    if not target.is_pc or left_over is None:
+        return loss
+    if not target.is_down:
         loss = loss.plus(ruling(target.gain(PRONE, "fight", "short")))
-    if target.is_pc and not target.is_out and left_over is not None and left_over >= target.tracks["hp"].most:
-        return loss.plus(ruling(target.add("death_failures", 3), target.note("dies of massive damage.")))
+    if left_over >= target.tracks["hp"].most and not target.is_out:
+        return loss.plus(ruling(target.add("death_failures", 3), target.note(MASSIVE_DAMAGE)))
     return loss.plus(death_saves.after_blow(blow))
 
 
@@ -216,11 +224,12 @@ def death_save_verdict(throw: Throw) -> Outcome:
 def after_death_save(attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling:
     actor = attempt.actor
     if throw.natural == (20,):
-        return ruling(*actor.heal(1), actor.note("comes round with 1 HP."))
+        return ruling(*actor.heal(1), actor.note(COMES_ROUND))
     if not outcome.lands:
         return death_saves.fail(actor, 2 if throw.natural == (1,) else 1)
-    forgiven = [put(actor.key, "death_failures", None)] * (actor["death_successes"] == 2)
-    return death_saves.succeed(actor).plus(ruling(*forgiven))
+    made = death_saves.succeed(actor)
+    # The third success wipes the failures out.
+    return made.plus(ruling(put(actor.key, "death_failures", None))) if actor["death_successes"] == 2 else made
 
 
 def tracks(creature: Creature[Sheet]) -> Iterator[Track]:
@@ -240,7 +249,7 @@ def implied(creature: Creature[Sheet]) -> list[Condition]:
 def long_rest(creature: Creature[Sheet]) -> Ruling:
     if not creature["exhaustion"]:
         return Ruling()
-    return ruling(creature.add("exhaustion", -1), creature.note("loses a level of Exhaustion."))
+    return ruling(creature.add("exhaustion", -1), creature.note(LESS_EXHAUSTED))
 
 
 # Checks and saves
@@ -254,7 +263,7 @@ def check(name: str, attempt: Attempt) -> Plan:
 
 def save(name: str, attempt: Attempt) -> Plan:
     dodging = name == "dexterity"
-    hampered = labels(attempt.actor, [RESTRAINED] * dodging) + exhausted(attempt, 3)
+    hampered = labels(attempt.actor, [RESTRAINED] if dodging else []) + exhausted(attempt, 3)
     natural, remarks = d20_roll(attempt, disadvantages=hampered)
     cover = d20.cover(attempt.facing.options.cover) if dodging and attempt.facing else ()
     verdict = fifth.save_judge(name, attempt, (PARALYZED, PETRIFIED, STUNNED, UNCONSCIOUS))

@@ -5,8 +5,9 @@ from pathlib import Path
 from ...ruleset import Reaction, Ruleset, Turns
 from ...tracks import Track
 from .harm import damage, half, marks, resist, wound
+from .hope import costs, seize
 from .moves import death_moves, rest_moves, rest_of
-from .rolls import aftermath, costs, seize, to_hit, trait_rolls
+from .rolls import aftermath, to_hit, trait_rolls
 from .sheets import HIDDEN, RESTRAINED, VULNERABLE, HouseRules, Options, Sheet, Weapon, implied, tracks
 
 RULESET = Ruleset(
@@ -41,5 +42,6 @@ RULESET = Ruleset(
             "armor_slot", "Armor Slot", "damage", lambda each: each["armor"], option="armor_slot", not_against="direct"
         ),
     ),
+    tints={"Hope": "bright", "hope": "bright", "Fear": "dark", "fear": "dark"},
     samples=Path(__file__).parent.with_suffix(".toml"),
 )

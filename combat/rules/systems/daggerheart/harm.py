@@ -3,31 +3,50 @@
 from dataclasses import replace
 
 from ...creature import Creature, Ruling, ruling
-from ...damage import first_pool, typed_terms, types_of, with_extras
+from ...damage import DAMAGE, first_pool, typed_terms, types_of, with_extras
 from ...dice.notation import parse
-from ...expression import Keep, Sum, maximised, with_pools
+from ...expression import Keep, Pool, Sum, maximised, with_pools
 from ...terms import Outcome, Term
+from ...wording import Phrase
 from .sheets import Attack, Blow, Sheet
+
+MARKS = Phrase("marks_hp", "marks {amount} HP.")
+MARKS_ARMOR = Phrase("marks_armor", "marks an Armor Slot.")
 
 
 def damage(attack: Attack, outcome: Outcome) -> list[Term]:
-    weapon, dice = attack.weapon, attack.sheet.proficiency if attack.actor.is_pc else 1
-    scaled = with_pools(weapon.damage or parse("d4").dice, lambda p: replace(p, count=dice) if p.bare else p)
-    own = typed_terms(
-        "Damage", scaled if isinstance(scaled, Sum) else Sum(), "magic" if weapon.is_spell else "physical"
-    )
-    if name := next((name for name in ("powerful", "massive") if name in weapon.traits), None):
-        own = first_pool(own, lambda p: replace(p, count=p.count + 1, keeps=(Keep("dl", 1), *p.keeps)), name.title())
-    if "brutal" in weapon.traits:
-        own = first_pool(own, lambda p: replace(p, explode=frozenset({p.sides} - {1})), "Brutal")
-    terms = with_extras(attack, own)
+    """A critical adds the most that the dice could show. It is all summed before resistance, so it has one type."""
+    terms = with_extras(attack, weapon_dice(attack))
     if outcome.critical:
-        rolled = [term.amount for term in terms if term.amount and term.has_dice and term.sign > 0]
-        top = sum(maximised(node) for node in rolled)
-        terms.append(Term("Critical", top, type=own[0].type, note="the dice at their highest"))
-    # Damage is summed before resistance, so it all goes as one type.
+        top = sum(maximised(term.amount) for term in terms if term.amount and term.has_dice and term.sign > 0)
+        terms.append(Term("Critical", top, type=terms[0].type, note="the dice at their highest", key="critical"))
     kind = "/".join(dict.fromkeys(each for kind in types_of(terms) for each in kind.split("/")))
     return [replace(term, type=kind) for term in terms]
+
+
+def weapon_dice(attack: Attack) -> list[Term]:
+    """A die with no count is rolled Proficiency times. Then the weapon's features change the dice."""
+    weapon, count = attack.weapon, attack.sheet.proficiency if attack.actor.is_pc else 1
+
+    def counted(pool: Pool) -> Pool:
+        return replace(pool, count=count) if pool.bare else pool
+
+    written = weapon.damage or parse("d4").dice
+    dice = Sum(tuple(replace(part, node=with_pools(part.node, counted)) for part in written.parts))
+    terms = typed_terms(DAMAGE, dice, "magic" if weapon.is_spell else "physical")
+    if "powerful" in weapon.traits or "massive" in weapon.traits:
+        terms = first_pool(terms, one_more_dropping_lowest, "Powerful" if "powerful" in weapon.traits else "Massive")
+    if "brutal" in weapon.traits:
+        terms = first_pool(terms, exploding, "Brutal")
+    return terms
+
+
+def one_more_dropping_lowest(pool: Pool) -> Pool:
+    return replace(pool, count=pool.count + 1, keeps=(Keep("dl", 1), *pool.keeps))
+
+
+def exploding(pool: Pool) -> Pool:
+    return replace(pool, explode=frozenset({pool.sides} - {1}))
 
 
 def resist(target: Creature[Sheet], kind: str, amount: int) -> tuple[int, str]:
@@ -55,14 +74,17 @@ def marks(blow: Blow) -> int:
     marked = 2 if sheet.major and amount >= sheet.major else 1
     if sheet.severe and amount >= sheet.severe:
         marked = 4 if blow.house.massive_damage and amount >= 2 * sheet.severe else 3
-    marked -= uses_armor(blow)
-    return marked + bool(marked >= 3 and blow.attack and "deadly" in blow.attack.weapon.traits)
+    if uses_armor(blow):
+        marked -= 1
+    if marked >= 3 and blow.attack and "deadly" in blow.attack.weapon.traits:
+        marked += 1
+    return marked
 
 
 def wound(blow: Blow) -> Ruling:
     target = blow.target
     fresh_fate = target.reset("heal") if target["fate"] and not target.is_down else []
-    marked = ruling(*fresh_fate, target.add("hp", -marks(blow)), target.note(f"marks {marks(blow)} HP.", numbers=True))
+    marked = ruling(*fresh_fate, target.add("hp", -marks(blow)), target.note(MARKS, numbers=True, amount=marks(blow)))
     if not uses_armor(blow):
         return marked
-    return ruling(target.spend("armor", 1, "An Armor Slot"), target.note("marks an Armor Slot.")).plus(marked)
+    return ruling(target.spend("armor", 1, "An Armor Slot"), target.note(MARKS_ARMOR)).plus(marked)

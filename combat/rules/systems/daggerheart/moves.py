@@ -10,7 +10,18 @@ from ...expression import Pool
 from ...ruleset import Check, Rest, SomeCreature
 from ...terms import Outcome, Plan, Term, Throw
 from ...tracks import put
+from ...wording import Phrase
+from .hope import gain
 from .sheets import BLAZING, DEAD, DUALITY, DYING, FATES, RESTS, UNCONSCIOUS, Attempt
+
+LAST_ATTACK = Phrase("last_attack", "has one last attack: a critical.")
+FALLS_UNCONSCIOUS = Phrase("falls_unconscious", "falls unconscious.")
+SCARRED = Phrase("scarred", "gains a scar.")
+LAST_SCAR = Phrase("last_scar", "gains a last scar, and must retire.")
+DIES = Phrase("dies_risking_it_all", "dies.")
+RALLIES = Phrase("rallies", "clears {hp} HP, {stress} Stress.")
+WAKES = Phrase("wakes", "wakes.")
+
 
 # Death moves
 
@@ -21,28 +32,25 @@ def unjudged(*dice: Term) -> Callable[[Attempt], Plan]:
 
 def go_blazing(attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling:
     actor = attempt.actor
-    return ruling(put(actor.key, "fate", FATES.index(BLAZING)), actor.note("has one last attack: a critical."))
+    return ruling(put(actor.key, "fate", FATES.index(BLAZING)), actor.note(LAST_ATTACK))
 
 
 def avoid_death(attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling:
     actor = attempt.actor
-    fallen = ruling(put(actor.key, "fate", FATES.index(UNCONSCIOUS)), actor.note("falls unconscious."))
+    fallen = ruling(put(actor.key, "fate", FATES.index(UNCONSCIOUS)), actor.note(FALLS_UNCONSCIOUS))
     if throw.total > actor.sheet.level:
         return fallen
-    text = "gains a last scar, and must retire." if actor["scars"] >= 5 else "gains a scar."
-    return fallen.plus(ruling(actor.add("scars", 1), actor.note(text)))
+    return fallen.plus(ruling(actor.add("scars", 1), actor.note(LAST_SCAR if actor["scars"] >= 5 else SCARRED)))
 
 
 def risk_it_all(attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling:
     actor, (hope, fear) = attempt.actor, throw.natural
     if fear > hope:
-        return ruling(put(actor.key, "fate", FATES.index(DEAD)), actor.note("dies."))
+        return ruling(put(actor.key, "fate", FATES.index(DEAD)), actor.note(DIES))
     worth = actor.sheet.max_hp + actor["stress"] if hope == fear else hope
     healed = min(worth, actor.sheet.max_hp)
     calmed = min(worth - healed, actor["stress"])
-    return ruling(
-        *actor.heal(healed), actor.add("stress", -calmed), actor.note(f"clears {healed} HP, {calmed} Stress.")
-    )
+    return ruling(*actor.heal(healed), actor.add("stress", -calmed), actor.note(RALLIES, hp=healed, stress=calmed))
 
 
 def death_moves() -> Iterator[Check]:
@@ -60,7 +68,7 @@ PREPARATION = {1: "Prepare", 2: "Prepare with an ally"}
 
 def short_rest_roll(attempt: Attempt) -> Plan:
     tier = 1 + sum(attempt.sheet.level >= first for first in (2, 5, 8))
-    return Plan((Term("", Pool(1, 4), key="rest"),), (Term("Tier", tier),), lambda throw: Outcome(""))
+    return Plan((Term("", Pool(1, 4), key="rest"),), (Term("Tier", tier, key="tier"),), lambda throw: Outcome(""))
 
 
 def recover(track: str, rest: str, attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling:
@@ -72,7 +80,7 @@ def recover(track: str, rest: str, attempt: Attempt, outcome: Outcome, throw: Th
 
 
 def prepare(hope: int, attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling:
-    return ruling(attempt.actor.add("hope", hope), attempt.actor.note(f"gains {hope} Hope."))
+    return gain(attempt.actor, "hope", hope)
 
 
 def rest_moves(rest: str) -> Iterator[Check]:
@@ -94,7 +102,7 @@ def give_moves(rest: str, each: SomeCreature) -> Ruling:
     if each.has(UNCONSCIOUS) and rest == "short":
         return Ruling()
     moves = ruling(*(put(each.key, f"{kind}_moves", 2 if kind == rest else None) for kind in RESTS))
-    return moves.plus(ruling(*each.heal(1), each.note("wakes."))) if each.has(UNCONSCIOUS) else moves
+    return moves.plus(ruling(*each.heal(1), each.note(WAKES))) if each.has(UNCONSCIOUS) else moves
 
 
 def rest_fear(rest: str, table: SomeCreature, rolled: int, party: int) -> Ruling:
@@ -102,9 +110,9 @@ def rest_fear(rest: str, table: SomeCreature, rolled: int, party: int) -> Ruling
         raise Refused("After three short rests, the next must be a long one.")
     fear = rolled + (party if rest == "long" else 0)
     counted = table.add("short_rests", 1 if rest == "short" else -3)
-    return ruling(table.add("fear", fear), table.note(f"gains {fear} Fear."), counted)
+    return gain(table, "fear", fear).plus(ruling(counted))
 
 
 def rest_of(key: Literal["short", "long"]) -> Rest:
-    fear = (Term("Fear", Pool(1, 4)),)
+    fear = (Term("Fear", Pool(1, 4), key="Fear"),)
     return Rest(key, f"{key.title()} rest", each=partial(give_moves, key), dice=fear, then=partial(rest_fear, key))

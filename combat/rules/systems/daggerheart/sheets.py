@@ -14,7 +14,7 @@ from ...tracks import Track
 
 TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
 RESTS: tuple[Literal["short", "long"], ...] = ("short", "long")
-DUALITY = (Term("Hope", Pool(1, 12)), Term("Fear", Pool(1, 12)))
+DUALITY = (Term("Hope", Pool(1, 12), key="Hope"), Term("Fear", Pool(1, 12), key="Fear"))
 
 HIDDEN = Condition("hidden", "Hidden", against="disadvantage")
 VULNERABLE = Condition("vulnerable", "Vulnerable", against="advantage")

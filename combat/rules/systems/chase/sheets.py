@@ -1,0 +1,130 @@
+"""What is written down: sheets, weapons, options, conditions and tracks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeAlias
+
+from ... import attack as core
+from ...creature import Condition, Creature
+from ...fields import Chip, Choice, Flags, Number, Record, Toggle, titled
+from ...ruleset import TEMPORARY_HP, hit_points
+from ...shared import d20
+from ...terms import Term
+from ...tracks import Track
+
+ATTRIBUTES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+SAVES = {
+    "fortitude": ("constitution", "charisma"),
+    "reflex": ("strength", "dexterity"),
+    "will": ("intelligence", "wisdom"),
+}
+BOUGHT = ("Disadvantage", "plain", "Advantage")
+
+OFF_GUARD = Condition("off_guard", "Off-Guard")
+PRONE = Condition("prone", "Prone")
+BLOODIED = Condition("bloodied", "Bloodied")
+DYING = Condition("dying", "Dying", helpless=True)
+
+
+class Sheet(d20.Sheet):
+    defense = Number("Armor Class", 10)
+    armor_hp = Number("Armor HP", 0, 0, 9_999)
+    proficiency_bonus = Number("Proficiency Bonus", 1, 0, 30)
+    strength = Number("Strength", 0, -5, 20)
+    dexterity = Number("Dexterity", 0, -5, 20)
+    constitution = Number("Constitution", 0, -5, 20)
+    intelligence = Number("Intelligence", 0, -5, 20)
+    wisdom = Number("Wisdom", 0, -5, 20)
+    charisma = Number("Charisma", 0, -5, 20)
+    spell_ability = Choice("Spell attribute", "intelligence", titled(*ATTRIBUTES))
+    saves = Flags("Proficient saves", titled(*SAVES))
+    additional_attacks = Number("Additional Attacks", 0, 0, 9)
+    multiweapon_fighting = Toggle("Multiweapon Fighting")
+    breakpoint = Toggle("Blockstun at Bloodied", role="npc", help="Every player character has this.")
+
+    @property
+    def pb(self) -> Term:
+        return Term("PB", self.proficiency_bonus, key="pb")
+
+
+class Weapon(d20.Weapon):
+    traits = Flags("Traits", titled("finesse", "zen", "agile", "two_hand_only"))
+    crit_margin = Number("Critical margin", 10, 1, 30, help="How far over AC a critical begins.")
+    crit_range = Number("Lowest critical face", 20, 2, 20)
+    crit_multiplier = Number("Critical multiplier", 2, 1, 10)
+    save = Choice("Save", "", d20.save_choices(SAVES))
+
+
+class Options(d20.Options):
+    actions = Number(
+        "Actions",
+        2,
+        1,
+        3,
+        prominent=True,
+        lasting=True,
+        priced=True,
+        when=lambda attack: chooses_actions(attack),
+        chips=lambda attack: [Chip(str(n), f"{n} {'◆' * n}", hint) for n, hint in enumerate(BOUGHT, 1)],
+    )
+    off_hand = Toggle("Off hand", when=lambda attack: attack.weapon.kind in ("melee", "ranged"))
+    bonus_stages = Number("Bonus Dice", 0, checks=True)
+    penalty_stages = Number("Penalty Dice", 0, checks=True)
+    skilled = d20.skilled_field()
+
+
+class HouseRules(Record):
+    multiattack_penalty = Toggle(
+        "Multiattack Penalty", help="Every Attack costs 1 action, and each in a turn is harder than the last."
+    )
+    natural_one_can_hit = Toggle("A natural 1 can hit", help="If its total reaches the AC.")
+    full_off_hand = Toggle("Full off-hand damage", help="The off hand keeps its die size and its attribute.")
+
+
+Attempt: TypeAlias = core.Attempt[Sheet, Options, HouseRules]
+Attack: TypeAlias = core.Attack[Sheet, Weapon, Options, HouseRules]
+Blow: TypeAlias = core.Blow[Sheet, Weapon, Options, HouseRules]
+
+
+def buys(attack: Attack) -> bool:
+    """An off-hand attack is free, and a banked Attack is rolled before another is bought."""
+    return not attack.options.off_hand and not attack.actor["banked"]
+
+
+def chooses_actions(attack: Attack) -> bool:
+    """CHASE gives no cost for what has no attack roll, so that one is always asked for."""
+    varies = attack.actor.is_pc and buys(attack) and not attack.house.multiattack_penalty
+    return varies or not attack.weapon.rolls_to_hit
+
+
+def bloodied_at(sheet: Sheet) -> int:
+    return (sheet.max_hp + 1) // 2
+
+
+def tracks(creature: Creature[Sheet]) -> Iterator[Track]:
+    sheet = creature.sheet
+    yield from (hit_points(sheet), TEMPORARY_HP)
+    if sheet.armor_hp:
+        yield Track("armor_hp", "Armor HP", sheet.armor_hp, sheet.armor_hp, resets=("fight", "short", "long"))
+    yield from TURN_TRACKS
+
+
+BOOKKEEPING = {
+    "hasty": "1-action Attacks banked",
+    "careful": "3-action Attacks banked",
+    "off_hand": "Off-hand attacks earned",
+    "attack_actions": "Attack Actions taken",
+}
+LAPSING = Track("", "", 0, 20, "none", ("turn_end", "fight"), quiet=True)
+TURN_TRACKS = (
+    Track("actions", "Actions", 3, 3, "pips", resets=("turn", "fight")),
+    replace(LAPSING, key="banked", label="Banked Attacks", look="number"),
+    replace(LAPSING, key="penalty", label="Multiattack Penalty", look="number", most=9),
+    *(replace(LAPSING, key=key, label=label) for key, label in BOOKKEEPING.items()),
+)
+
+
+def implied(creature: Creature[Sheet]) -> list[Condition]:
+    if creature.is_down:
+        return [DYING] if creature.is_pc else []
+    return [BLOODIED] if creature.is_pc and creature["hp"] <= bloodied_at(creature.sheet) else []
