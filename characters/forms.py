@@ -88,7 +88,7 @@ class RecordForm(EditsForm):
             return self.cleaned_data
         record = self.stored.but(**{name: self.cleaned_data[name] for name in names if self.is_edited(name)})
         try:
-            check_spelling(record, names)
+            self.warnings = check_spelling(record, names)
             self.check(record)
         except RulesError as error:
             name, _, message = str(error).partition(": ")

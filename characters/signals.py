@@ -40,7 +40,7 @@ def _campaign_saved(instance: Campaign, **_: Any) -> None:
 
 @receiver([post_save, post_delete], sender=Character)
 def _character_saved(instance: Character, origin: object = None, **_: Any) -> None:
-    if not _goes_with(origin, Campaign):
+    if not goes_with(origin, Campaign):
         edited(instance.campaign_id)
 
 
@@ -58,11 +58,11 @@ def _sheet_saved(instance: Character, **_: Any) -> None:
 @receiver([post_save, post_delete], sender=Weapon)
 @receiver([post_save, post_delete], sender=Seat)
 def _belonging_saved(instance: Weapon | Seat, origin: object = None, **_: Any) -> None:
-    if not _goes_with(origin, Campaign, Character):
+    if not goes_with(origin, Campaign, Character):
         edited(instance.character.campaign_id)
 
 
-def _goes_with(origin: object, *models: type[Model]) -> bool:
+def goes_with(origin: object, *models: type[Model]) -> bool:
     """Whether it is being deleted because one of these is."""
     return getattr(origin, "model", type(origin)) in models
 

@@ -12,6 +12,7 @@ usage: tohit COMMAND [OPTIONS]
   roll       roll dice: tohit roll 2d20kh1+5
   resolve    resolve attacks, given as JSON Lines
   odds       exact odds of attacks, given as JSON Lines
+  play       play whole fights, given as JSON Lines
 
 Add --help to a command for its options. `tohit help` lists the commands that work on your campaigns."""
 
@@ -22,7 +23,7 @@ def main(argv: list[str] | None = None) -> int:
         print(USAGE)
         return 0
     try:
-        if argv[0] in ("roll", "resolve", "odds"):
+        if argv[0] in ("roll", "resolve", "odds", "play"):
             from . import dice_commands
 
             return dice_commands.run(argv[0], argv[1:])

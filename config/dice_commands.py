@@ -1,4 +1,4 @@
-"""`tohit roll`, `resolve` and `odds`."""
+"""`tohit roll`, `resolve`, `odds` and `play`: the commands that need none of the user's data."""
 
 import argparse
 import io
@@ -20,7 +20,7 @@ def run(command: str, argv: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        return _roll(argv) if command == "roll" else _attacks(command, argv)
+        return _roll(argv) if command == "roll" else _lines_of_json(command, argv)
     except RulesError as error:
         print(f"tohit {command}: {error}", file=sys.stderr)
         return 1
@@ -45,11 +45,16 @@ def _roll(argv: list[str]) -> int:
     return 0
 
 
-def _attacks(command: str, argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(f"tohit {command}", description="Reads attacks as JSON Lines; prints a line each.")
+def _lines_of_json(command: str, argv: list[str]) -> int:
+    things = "fights" if command == "play" else "attacks"
+    parser = argparse.ArgumentParser(
+        f"tohit {command}", description=f"Reads {things} as JSON Lines; prints a line each."
+    )
     parser.add_argument("file", nargs="?", default="-", help="default: standard input")
     path = parser.parse_args(argv).file
-    answer = rules.resolve_attack if command == "resolve" else rules.attack_odds
+    answer = (
+        _fight_player() if command == "play" else rules.resolve_attack if command == "resolve" else rules.attack_odds
+    )
     status = 0
     for number, line in enumerate(_lines(_open(path)), 1):
         if len(line) <= MAX_LINE and not line.strip():
@@ -61,6 +66,24 @@ def _attacks(command: str, argv: list[str]) -> int:
             print(f"tohit {command}: line {number}: {error}", file=sys.stderr)
             status = 1
     return status
+
+
+def _fight_player() -> Callable[[object], dict[str, Any]]:
+    """Starts Django on a database in memory, with none of the user's settings."""
+    import django
+    from django.conf import settings
+    from django.core.management import call_command
+
+    settings.configure(
+        INSTALLED_APPS=["characters", "combat", "django.contrib.auth", "django.contrib.contenttypes"],
+        DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}},
+        DEFAULT_AUTO_FIELD="django.db.models.BigAutoField",
+    )
+    django.setup()
+    call_command("migrate", verbosity=0, skip_checks=True)
+    from combat.scripted import play_fight
+
+    return play_fight
 
 
 def _open(path: str) -> TextIO:
@@ -92,7 +115,7 @@ def _answer(answer: Callable[[object], dict[str, Any]], line: str) -> dict[str, 
     try:
         document = json.loads(line, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
-        raise RulesError(f"Not JSON: {error.msg}, at character {error.pos + 1}. Put each attack on one line.") from None
+        raise RulesError(f"Not JSON: {error.msg}, at character {error.pos + 1}. Put each on one line.") from None
     except RulesError:
         raise
     except (RecursionError, ValueError):

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from django.core.management import get_commands
 
+from combat.scripted.script import STEPS
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -38,6 +40,16 @@ def test_the_example_ruleset_is_the_one_that_the_tests_run():
 def test_the_reference_lists_every_command_and_every_setting():
     reference = read("docs/reference.md")
     ours = {name for name, app in get_commands().items() if app in ("config", "combat", "characters")}
-    assert set(re.findall(r"`tohit (\w+)", reference)) == ours | {"roll", "resolve", "odds"}
+    assert set(re.findall(r"`tohit (\w+)", reference)) == ours | {"roll", "resolve", "odds", "play"}
     source = "".join(read(each) for app in ("config", "combat", "characters") for each in (ROOT / app).rglob("*.py"))
     assert set(re.findall(r"TOHIT_[A-Z_]+", reference)) == set(re.findall(r"TOHIT_[A-Z_]+", source))
+
+
+def test_the_example_command_is_the_one_in_the_code():
+    command, form = re.findall(r"```python\n(.*?)```", read("docs/architecture.md"), re.S)[:2]
+    assert command in read("combat/play/tracks.py")
+    assert form in read("combat/forms/states.py")
+
+
+def test_the_page_on_fights_lists_every_step():
+    assert set(re.findall(r"`(\w+)`", read("docs/fights.md"))) >= set(STEPS)

@@ -109,7 +109,7 @@ class ColumnsForm(forms.Form):
 
     def __init__(self, table: Spreadsheet, ruleset: Ruleset, chosen: dict[str, str], data: Any = None) -> None:
         super().__init__(data)
-        matched = columns.match(table.headings, ruleset, chosen)
+        matched = columns.match(table.headings, ruleset, chosen, table.rows)
         offered = columns.targets(ruleset, 3)
         known = columns.targets(ruleset)
         for at, (heading, target) in enumerate(zip(table.headings, matched, strict=True)):

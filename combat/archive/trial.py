@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from characters.access import gm_of, screen_of
@@ -11,11 +12,10 @@ from ..display.cards import Card, session_cards
 from ..display.recap import recap_of
 from ..display.roster import header_of, roster_of
 from ..log import reading
-from ..log.entries import Body, DeclaredAttack
+from ..log.entries import Body
 from ..log.scene import Scene, scene_of
 from ..log.sight import Sight
-from ..play.corrections import replay
-from ..play.rolls import cast_of
+from ..play.running import cast_of, replay
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import Refused, RulesError
 from .batches import short_transaction
@@ -59,23 +59,8 @@ def _try_open_cards(scene: Scene) -> None:
 def _try_card(scene: Scene, body: Body) -> None:
     if body.declared and not body.cast.keys() >= set(cast_of(scene, body.declared)):
         raise RulesError("it names a character that it does not describe.")
-    try:
+    with suppress(Refused, DiceNeeded):
         replay(scene, body, body.tracks)
-    except (Refused, DiceNeeded):
-        pass
-    except RulesError:
-        if not _records_need_repair(scene, body):
-            raise
-
-
-def _records_need_repair(scene: Scene, body: Body) -> bool:
-    """A card keeps copies of the sheets that it was made with, and the rules may since have become stricter."""
-    rules = scene.rules
-    records = [rules.house_rules.salvage(body.house_rules)]
-    records += [rules.sheet.salvage(each.sheet) for each in body.cast.values()]
-    if isinstance(body.declared, DeclaredAttack):
-        records.append(rules.weapon.salvage(body.declared.stats))
-    return any(problems for _, problems in records)
 
 
 def _keeping_alive(scene: Scene, items: Iterable[T]) -> Iterator[T]:

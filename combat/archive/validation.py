@@ -1,32 +1,23 @@
 """Checks a log that came from a file. Everything else trusts the log, since only the writer makes one."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from ..log.entries import Body, LogEntry
-from ..log.scene import ASKED, SECRET_INITIATIVE
+from ..log.state import ASKED, Fight, RollRequest, Standing
 from ..rules.creature import Status
-from ..rules.dice.notation import Secrecy, parse
+from ..rules.dice.notation import parse
 from ..rules.errors import RulesError
 from ..rules.tracks import STATUS
 
-
-class Request(Struct):
-    difficulty: int | None
-    secrecy: Secrecy
-
-
 SHAPES: dict[str, Any] = {
-    **dict.fromkeys(("present", "hidden", "veiled", "fight", SECRET_INITIATIVE), bool),
-    **dict.fromkeys(("turn", "shown_turn"), list[str]),
-    "known": Literal["defense", "all"],
-    "last_player": str,
+    **{each.encode_name: each.type for kind in (Fight, Standing) for each in msgspec.structs.fields(kind)},
     STATUS: Status,
-    ASKED: Request,
+    ASKED: RollRequest,
 }
 """What a track holds, by its key or the start of it. Any other holds a number."""
 MAX_VALUE = 2**62
@@ -37,10 +28,18 @@ def check_log(log: list[LogEntry]) -> None:
     for seq, entry in enumerate(log, 1):
         try:
             _check_place(log, seq)
-            for track, value in _values(entry.body):
-                _check_value(track, value)
-        except (RulesError, msgspec.ValidationError) as error:
+            check_effects(entry.body)
+        except RulesError as error:
             raise RulesError(f"Entry {seq} of the log cannot be used: {error}") from None
+
+
+def check_effects(body: Body) -> None:
+    """Whatever the entry could leave in a track has the shape that the rest of ToHit expects. Raises RulesError."""
+    try:
+        for track, value in _values(body):
+            _check_value(track, value)
+    except msgspec.ValidationError as error:
+        raise RulesError(f"{error}.") from None
 
 
 def _check_place(log: list[LogEntry], seq: int) -> None:
@@ -79,6 +78,8 @@ def _values(body: Body) -> Iterator[tuple[str, object]]:
             yield effect.track, effect.value
         if effect.gauges and effect.op in ("set", "expire"):
             raise RulesError(f"“{effect.op}” takes no gauges.")
+        if effect.op == "resize" and len(effect.gauges) != 2:
+            raise RulesError("“resize” takes two gauges.")
 
 
 def _check_value(track: str, value: object) -> None:
@@ -92,5 +93,7 @@ def _check_value(track: str, value: object) -> None:
     if isinstance(read, Status):
         if not isinstance(value, dict) or "until" not in value or value.keys() - set(Status.__slots__):
             raise RulesError(f"{track} is not a condition or an effect.")
+        if any(moment.startswith("round:") and not re.match("round:[0-9]{1,9}(:|$)", moment) for moment in read.until):
+            raise RulesError(f"{track} ends in a round that is no number.")
         for notation in filter(None, (read.attack, read.save, read.check, read.damage)):
             parse(notation)

@@ -1,6 +1,7 @@
 """Checks that a log agrees with itself. Whoever owns the server could rewrite all of it; this cannot tell."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 
@@ -8,67 +9,82 @@ from ..log import reading
 from ..log.entries import Body
 from ..log.scene import Scene, scene_of
 from ..models import Checkpoint, LogPosition
-from ..play.corrections import replay
+from ..play.running import replay, rules_fingerprint
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import RulesError
-from ..rules.tracks import State, fold
+from ..rules.tracks import Effect, State, fold
+from .figures import adds_up, figures
+from .validation import check_effects
 
 ATTEMPTS = 5
-NONSENSE = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
-"""What code that trusts the log may raise on one that has been edited by hand."""
+
+
+class Findings(NamedTuple):
+    faults: list[str]
+    outdated: list[int]
+    """Entries that are sound, but that another release judged otherwise than this one would."""
 
 
 def differences(campaign_id: int) -> list[str]:
+    return verify(campaign_id).faults
+
+
+def verify(campaign_id: int) -> Findings:
     """Safe while the table is in use: if a correction lands halfway through, it starts again."""
     for _ in range(ATTEMPTS):
-        seq = LogPosition.objects.get(pk=campaign_id).seq
-        found = list(_differences(campaign_id))
-        if not found or LogPosition.objects.get(pk=campaign_id).seq == seq:
+        scene, outdated = scene_of(campaign_id), list[int]()
+        faults = list(_faults(scene, outdated))
+        if not faults or LogPosition.objects.get(pk=campaign_id).seq == scene.seq:
             break
-    return found
+    return Findings(faults, outdated)
 
 
-def _differences(campaign_id: int) -> Iterator[str]:
-    try:
-        scene = scene_of(campaign_id)
-    except RulesError as error:
-        yield f"its sheets cannot be read: {error}"
-        return
-    heads: dict[int, Body] = {}
+def _faults(scene: Scene, outdated: list[int]) -> Iterator[str]:
+    faces: dict[int, dict[str, int]] = {}
+    effects: dict[int, tuple[Effect, ...]] = {}
     expected = 1
     try:
-        for entry in reading.everything(campaign_id, scene.seq):
+        for entry in reading.everything(scene.campaign.pk, scene.seq):
+            body = entry.body
             if entry.seq != expected:
                 yield f"entries {expected} to {entry.seq - 1} are missing"
             expected = entry.seq + 1
-            if fault := _fault(scene, entry.body, heads.get(entry.thread)):
-                yield f"entry {entry.seq}: {fault}"
-            heads[entry.thread] = entry.body
-        if expected != scene.seq + 1:
-            yield f"entries {expected} to {scene.seq} are missing"
-        yield from _refold(scene, heads)
+            check_effects(body)
+            if not faces.get(entry.thread, {}).items() <= body.faces.items():
+                yield f"entry {entry.seq}: a die that its card had already thrown has changed"
+            elif difference := _replayed(scene, body):
+                if body.rules != rules_fingerprint() and adds_up(body):
+                    outdated.append(entry.seq)
+                else:
+                    yield f"entry {entry.seq}: {difference}"
+            faces[entry.thread], effects[entry.thread] = body.faces, body.effects
     except msgspec.DecodeError as error:
         yield f"an entry from {expected} on cannot be read: {error}"
-    except NONSENSE as error:
-        yield f"the log cannot be folded: {error!r}"
+        return
+    except RulesError as error:
+        yield f"the log cannot be folded: entry {expected - 1}: {error}"
+        return
+    if expected != scene.seq + 1:
+        yield f"entries {expected} to {scene.seq} are missing"
+    yield from _refold(scene, effects)
 
 
-def _fault(scene: Scene, body: Body, earlier: Body | None) -> str:
-    if earlier and not earlier.faces.items() <= body.faces.items():
-        return "a die that its card had already thrown has changed"
+def _replayed(scene: Scene, body: Body) -> str:
+    """How today's rules differ from the entry. Empty if they agree."""
     try:
-        return "" if replay(scene, body, body.tracks) == body.report else "its dice now give another result"
+        now, then = (figures(each, body.tracks) for each in (replay(scene, body, body.tracks), body.report))
+        return "" if now == then else "its dice now give another result"
     except DiceNeeded as missing:
         return f"it has no face for {missing}"
-    except NONSENSE as error:
+    except (RulesError, LookupError) as error:
         return f"it cannot be replayed: {error}"
 
 
-def _refold(scene: Scene, heads: dict[int, Body]) -> Iterator[str]:
+def _refold(scene: Scene, effects: dict[int, tuple[Effect, ...]]) -> Iterator[str]:
     points = dict(Checkpoint.objects.filter(campaign_id=scene.campaign.pk).values_list("seq", "state"))
     state: State = {}
     for seq in range(1, scene.seq + 1):
-        state = fold(state, heads[seq].effects if seq in heads else ())
+        state = fold(state, effects.get(seq, ()))
         if points.get(seq, state) != state:
             yield f"the checkpoint at entry {seq} differs from the fold"
     if state != scene.state:

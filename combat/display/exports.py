@@ -22,6 +22,7 @@ COLUMNS = (
     "type",
     "notes",
     "undone",
+    "secret",
 )
 NO_BREAK = "\u200b"
 
@@ -45,7 +46,7 @@ def markdown(campaign: str, session: int, cards: Iterable[Card]) -> str:
         said = [*map(_row_in_markdown, card.rows), *([] if card.kind == "turn" else [plain(card.text)])]
         said += map(plain, card.notes)
         if words := " ".join(filter(None, said)):
-            lines.append(f"- {opening}{':' * bool(opening)} {words}".replace("-  ", "- ", 1))
+            lines.append(f"- {opening}: {words}" if opening else f"- {words}")
     return "\n".join(lines) + "\n"
 
 
@@ -70,7 +71,8 @@ def _lines(card: Card) -> Iterator[list[object]]:
         faces = " ".join(str(face.value) for line in row.natural for face in line.faces)
         notes = " ".join(filter(None, (*row.notes, *(() if place else (card.text, *card.notes)))))
         start = [card.at.isoformat(timespec="seconds"), card.session, card.kind, card.actor, card.title]
-        yield [*start, row.target, faces, row.total, row.word, row.damage, row.damage_type, notes, "yes" * card.undone]
+        marks = ["yes" if each else "" for each in (card.undone, card.secrecy != "public")]
+        yield [*start, row.target, faces, row.total, row.word, row.damage, row.damage_type, notes, *marks]
 
 
 def _cell(value: object) -> object:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from ..log.sight import Sight
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.distribution import NoOdds
+from ..rules.dice.weights import Budget
 from ..rules.errors import RulesError
 from ..rules.odds import chances
 from ..rules.resolve import plan_attack
@@ -42,11 +43,18 @@ def stand_ins(sight: Sight, attack: SomeAttack, typed: int | None) -> list[SomeA
     return [replace(attack, target=sight.as_known(key, defense)) for defense in dict.fromkeys((high, low))]
 
 
-def forecast(sight: Sight, attack: SomeAttack, typed: int | None) -> Forecast:
+def check_allowed(sight: Sight, attack: SomeAttack) -> None:
+    """Raises Refused if the rules forbid it or it cannot be paid for, as far as this viewer can tell."""
+    known = replace(attack, target=sight.as_known(attack.target.key, 0))
+    plan_attack(sight.scene.rules, known)
+    sight.scene.rules.costs(attack if sight.viewer.is_gm else known)
+
+
+def forecast(sight: Sight, attack: SomeAttack, typed: int | None, budget: Budget | None = None) -> Forecast:
     rules = sight.scene.rules
     try:
-        plan_attack(rules, replace(attack, target=sight.as_known(attack.target.key, 0)))
-        ends = [chances(rules, each) for each in stand_ins(sight, attack, typed)]
+        check_allowed(sight, attack)
+        ends = [chances(rules, each, budget) for each in stand_ins(sight, attack, typed)]
     except NoOdds:
         return Forecast("no odds")
     except RulesError:

@@ -58,7 +58,8 @@ def recap_of(sight: Sight, cards: Iterable[Card]) -> Recap:
     rounds = rolls = 0
     for card in (each for each in cards if not each.undone):
         rounds += card.kind == "turn" and bool(card.text)
-        rolls += bool(card.rows)
+        # A foe's dice may be hidden, but its verdict shows that it rolled.
+        rolls += any(row.has_dice or row.verdict for row in card.rows)
         for place, row in enumerate(card.rows):
             if row.damage is not None:
                 score(row.target_key, row.target).taken += row.damage

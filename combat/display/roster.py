@@ -11,12 +11,15 @@ from characters.compiled_sql import compiled_once
 from characters.models import Seat
 
 from ..log.order import turn_order
-from ..log.scene import ASKED, FIGHTS_ENDED, SECRET_INITIATIVE
 from ..log.sight import Sight
+from ..play import allows
+from ..play.turns import StepBack
 from ..rules.creature import MAX_DEFENSE
-from ..rules.ruleset import INITIATIVE, SomeCreature
+from ..rules.fields import Allies
+from ..rules.ruleset import SomeCreature
 from ..rules.tracks import TABLE
-from .cards import Offer
+from .buttons import Offer, prompts_for, roster_buttons
+from .statuses import StatusTag, status_tags
 
 MOST_PIPS = 12
 
@@ -45,7 +48,7 @@ class RosterRow:
     hp: Meter | None
     band: str
     meters: tuple[Meter, ...]
-    conditions: tuple[str, ...]
+    statuses: tuple[StatusTag, ...]
     down: bool
     acting: bool
     initiative: int | None = None
@@ -54,6 +57,10 @@ class RosterRow:
     online: bool | None = None
     prompts: tuple[Offer, ...] = ()
     offers: tuple[Offer, ...] = ()
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.statuses)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,39 +101,28 @@ def defense_of(sight: Sight, key: str) -> str:
     return f"{word} {low}–{high}" if low else f"{word} ≤{high}"
 
 
-def meters_of(creature: SomeCreature, everything: bool = False) -> Iterator[Meter]:
-    for key, track in creature.tracks.items():
-        idle = ":" in key or (track.quiet and creature[key] == track.start)
-        if track.look != "none" and track.most and (everything or not idle):
+def meters_of(sight: Sight, key: str, everything: bool = False) -> Iterator[Meter]:
+    """Without `everything`, counters and quiet tracks at their start are left out."""
+    creature, secret = sight.scene.creature(key), sight.secret_tracks(key)
+    for name, track in creature.tracks.items():
+        quiet = ":" in name or (track.quiet and creature[name] == track.start)
+        if track.look != "none" and track.most and name not in secret and (everything or not quiet):
             look = "number" if track.look == "pips" and track.most > MOST_PIPS else track.look
-            yield Meter(key, track.label, creature[key], track.most, look)
-
-
-def prompts_for(sight: Sight, key: str) -> Iterator[Offer]:
-    """Rolls that the GM has asked this character for, and those that the rules offer just now."""
-    scene = sight.scene
-    url = f"{sight.viewer.base}check/?actor={key}&check="
-    for check in scene.rules.checks:
-        if scene.value(key, ASKED + check.key):
-            yield Offer(check.label, f"{url}{check.key}&asked", look="urgent")
-    attempt = scene.attempt(key, scene.rules.options())
-    for check in scene.rules.checks:
-        if check.offered and check.offered(attempt):
-            yield Offer(check.label, url + check.key)
+            yield Meter(name, track.label, creature[name], track.most, look)
 
 
 def acting(sight: Sight) -> tuple[list[str], int]:
     """Whose turn it is, and the round. A hidden foe's turn passes unnoticed."""
-    scene = sight.scene
-    known = {member.key for member in sight.members}
-    if (keys := [key for key in scene.turn if key in known]) or sight.viewer.is_gm:
-        return keys, scene.value(TABLE, "round", 0)
-    return [key for key in scene.shown_turn if key in known], scene.value(TABLE, "shown_round", 0)
+    fight = sight.scene.fight
+    if (keys := [key for key in fight.turn if sight.sees(key)]) or sight.viewer.is_gm:
+        return keys, fight.round
+    return [key for key in fight.shown_turn if sight.sees(key)], fight.shown_round
 
 
 def _initiative(sight: Sight, key: str) -> int | None:
-    secret = not sight.sees_dice_of(key) or sight.scene.value(key, SECRET_INITIATIVE)
-    return None if secret and not sight.viewer.is_gm else sight.scene.value(key, INITIATIVE)
+    standing = sight.scene.standing(key)
+    secret = not sight.sees_dice_of(key) or standing.secret_initiative
+    return None if secret and not sight.viewer.is_gm else standing.initiative
 
 
 def _marks(sight: Sight, key: str) -> Iterator[str]:
@@ -136,24 +132,11 @@ def _marks(sight: Sight, key: str) -> Iterator[str]:
         yield f"known as {alias}"
 
 
-def _gm_offers(sight: Sight, key: str, turn: list[str], tied: bool) -> Iterator[Offer]:
-    scene, base = sight.scene, sight.viewer.base
-    if scene.is_hidden(key):
-        yield Offer("Reveal", f"{base}show/?character={key}&how=reveal")
-    if tied and scene.fighting:
-        yield Offer("Move up", f"{base}move-up/?character={key}")
-    if scene.fighting and scene.rules.turns.spotlight and key not in turn and not scene.creature(key).is_out:
-        yield Offer("Spotlight", f"{base}spotlight/?character={key}")
-
-
-def roster_row(
-    sight: Sight, key: str, turn: list[str], online: frozenset[str] = frozenset(), tied: bool = False
-) -> RosterRow:
+def roster_row(sight: Sight, key: str, turn: list[str], online: frozenset[str] = frozenset()) -> RosterRow:
     scene, viewer = sight.scene, sight.viewer
     creature, member = scene.creature(key), scene.members[key]
-    meters = {meter.key: meter for meter in meters_of(creature)} if sight.knows_numbers(key) else {}
+    meters = {meter.key: meter for meter in meters_of(sight, key)} if sight.knows_numbers(key) else {}
     hp = meters.pop("hp", None)
-    effects = [status.name for status in creature.statuses if not status.condition]
     return RosterRow(
         key=key,
         name=sight.name(key),
@@ -162,26 +145,23 @@ def roster_row(
         hp=hp,
         band=band_of(sight, creature),
         meters=tuple(meters.values()) if sight.knows_sheet(key) else (),
-        conditions=(*(each.label for each in sight.conditions(key)), *effects),
+        statuses=status_tags(sight, key),
         down=creature.is_down,
         acting=key in turn,
         initiative=_initiative(sight, key),
         marks=tuple(_marks(sight, key)) if viewer.is_gm else (),
         online=key in online if viewer.is_gm and member.seat else None,
         prompts=tuple(prompts_for(sight, key)) if viewer.is_gm else (),
-        offers=tuple(_gm_offers(sight, key, turn, tied)) if viewer.is_gm else (),
+        offers=tuple(roster_buttons(sight, key)) if viewer.is_gm else (),
     )
 
 
 def roster_of(sight: Sight, online: frozenset[str]) -> tuple[RosterRow, ...]:
     """In turn order. It is the same for every player."""
+    sight = sight if sight.viewer.is_gm else sight.onlooker
     turn, _ = acting(sight)
-    rows, above = [], None
-    for slot in turn_order(sight.scene, sight.members):
-        tied = slot.initiative is not None and slot.initiative == above
-        rows += [roster_row(sight, key, turn, online, tied and key == slot.keys[0]) for key in slot.keys]
-        above = slot.initiative
-    return tuple(rows)
+    keys = (key for slot in turn_order(sight.scene, sight.members) for key in slot.keys)
+    return tuple(roster_row(sight, key, turn, online) for key in keys)
 
 
 def online_in(campaign_id: int) -> frozenset[str]:
@@ -195,7 +175,7 @@ def _online(campaign_id: int) -> QuerySet[Seat, Any]:
 
 def turn_text(sight: Sight) -> str:
     scene = sight.scene
-    if not scene.fighting:
+    if not scene.fight.is_on:
         return ""
     keys, number = acting(sight)
     if not keys:
@@ -213,19 +193,16 @@ def header_of(sight: Sight, roster: tuple[RosterRow, ...]) -> Header:
     turn, _ = acting(sight)
     me = None
     if viewer.character:
-        row = next((each for each in roster if each.key == viewer.character), None)
-        me = replace(
-            row or roster_row(sight, viewer.character, turn), prompts=tuple(prompts_for(sight, viewer.character))
-        )
+        me = replace(roster_row(sight, viewer.character, turn), prompts=tuple(prompts_for(sight, viewer.character)))
     return Header(
         title=me.name if me else scene.campaign.name,
         turn=turn_text(sight),
         my_turn=viewer.character in turn,
-        fighting=scene.fighting,
+        fighting=scene.fight.is_on,
         me=me,
-        meters=tuple(meters_of(scene.table)),
+        meters=tuple(meters_of(sight, TABLE)),
         connected=sum(bool(each.online) for each in roster) if viewer.is_gm else None,
-        may_step_back=viewer.is_gm and bool(scene.turn),
+        may_step_back=allows(sight, StepBack()),
         form_stamp=form_stamp(sight),
         log_stamp=sight.shared(_log_stamp),
     )
@@ -236,18 +213,23 @@ def form_stamp(sight: Sight) -> str:
     scene, viewer = sight.scene, sight.viewer
     if viewer.kind == "tv":
         return ""
-    own = ((each, scene.creature(each.key)) for each in sight.members if viewer.plays(each.key))
-    facts = [(each.fingerprint, [creature[key] for key in creature.tracks if key != "hp"]) for each, creature in own]
-    return _stamp([sight.shared(_targets_stamp), facts])
+    facts: list[object] = [sight.shared(_targets_stamp)]
+    for member in (each for each in sight.members if viewer.plays(each.key)):
+        creature, unseen = scene.creature(member.key), ("hp", *sight.secret_tracks(member.key))
+        facts += [member.fingerprint, [creature[key] for key, track in creature.tracks.items() if key not in unseen]]
+    return _stamp(facts)
 
 
 def _targets_stamp(sight: Sight) -> str:
     scene = sight.scene
     facts: list[object] = [acting(sight)[0], scene.campaign.real_dice, scene.house.given]
+    joining = [rule for rule in scene.rules.options.fields.values() if isinstance(rule, Allies)]
     for member in sight.members:
         key, creature = member.key, scene.creature(member.key)
         facts += [key, sight.name(key), sight.defense_range(key), band_of(sight, creature), sight.knows_sheet(key)]
         facts.append([each.key for each in sight.conditions(key)])
+        # Allies may have to pay to join in.
+        facts.append([bool(rule.able(creature)) for rule in joining if creature.is_pc])
         facts.append([each for each in creature.statuses if not each.condition])
     return _stamp(facts)
 
@@ -255,10 +237,11 @@ def _targets_stamp(sight: Sight) -> str:
 def _log_stamp(sight: Sight) -> str:
     scene, campaign = sight.scene, sight.scene.campaign
     facts: list[object] = [scene.session, campaign.show_defense, campaign.show_hp, campaign.show_totals]
-    facts += [campaign.players_correct, scene.value(TABLE, FIGHTS_ENDED)]
+    facts += [campaign.players_correct, scene.fight.fights_ended]
     if not sight.viewer.is_gm:
         foes = (member.key for member in sight.members if member.role == "npc")
-        facts += [(key, sight.name(key), scene.value(key, "known")) for key in foes]
+        facts += [(key, sight.name(key), scene.standing(key).known) for key in foes]
+        facts += [sight.onlooker.secret_tracks(each.key) for each in scene.players]
     return _stamp(facts)
 
 

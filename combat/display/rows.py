@@ -1,15 +1,16 @@
 """One result of a roll, as one viewer is shown it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..log.entries import Body
 from ..log.sight import Sight
 from ..rules.creature import Note
-from ..rules.damage import Damage
+from ..rules.damage import DAMAGE, Damage
 from ..rules.dice.throwing import Face
 from ..rules.resolve import Result
 from ..rules.terms import Rolled
+from ..rules.wording import words
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,7 @@ class Line:
     faces: tuple[Face, ...] = ()
     note: str = ""
     counted: bool = True
+    tint: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,41 +42,58 @@ class Row:
     notes: tuple[str, ...] = ()
     target_key: str = ""
     halved: bool = False
+    tint: str = ""
+    """For an outcome with a tone and no verdict."""
+
+    @property
+    def has_dice(self) -> bool:
+        return bool(self.damage_faces) or any(line.faces for line in (*self.natural, *self.terms))
+
+    @property
+    def printed(self) -> Iterator[str]:
+        yield from (self.saving, self.against, "halved" if self.halved else "", *self.notes)
+        for line in (*self.natural, *self.terms, *self.damage_terms, *self.resisted):
+            yield from (line.text, line.note)
 
     @property
     def look(self) -> str:
         """A failed save is coloured as the hit that it is."""
-        return ("hit" if self.verdict == "failure" else "miss") if self.saving else self.verdict
+        return ("hit" if self.verdict == "failure" else "miss") if self.saving else self.verdict or self.tint
 
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
-def notes_for(sight: Sight, body: Body, notes: Iterable[Note]) -> tuple[str, ...]:
-    return tuple(
-        f"{sight.name_on(body, note.about)} {note.text}" if note.about else note.text
-        for note in notes
-        if not sight.hides(body, note.about) and (not note.numbers or sight.knows_numbers(note.about))
-    )
+def noted(sight: Sight, body: Body, notes: Iterable[Note]) -> tuple[str, ...]:
+    """Those that this viewer may read, in words."""
+    said = []
+    for note in sight.notes(body, notes):
+        text = words(note.phrase, note.values, note.text, sight.secret_tracks(note.about))
+        said.append(f"{sight.name_on(body, note.about)} {text}" if note.about else text)
+    return tuple(said)
 
 
 def row_for(sight: Sight, body: Body, result: Result) -> Row:
     outcome, target, actor = result.outcome, result.target, body.report.actor
-    word = outcome.word
+    word, tints = outcome.word, sight.scene.rules.tints
     if result.saving:
         word = "Saved" if outcome.lands else "Failed"
     row = Row(
         target=sight.name_on(body, target) if target else "",
-        verdict=outcome.verdict or outcome.tone,
+        verdict=outcome.verdict,
+        tint=tints.get(outcome.tone, ""),
         word=word,
         saving=result.saving,
-        notes=notes_for(sight, body, result.notes),
+        notes=noted(sight, body, result.notes),
         target_key="" if sight.hides(body, target) else target,
     )
     sees_dice = sight.sees_dice_of(target if result.saving else actor)
     if result.roll and sees_dice:
-        natural = tuple(Line(term.label, term.faces, term.note) for term in result.roll.natural)
+        natural = tuple(
+            Line(term.label, term.faces, term.note, tint=tints.get(term.key or term.label, ""))
+            for term in result.roll.natural
+        )
         terms = tuple(_line(term) for term in result.roll.terms if sight.viewer.is_gm or not term.secret)
         terms += tuple(Line(term.note) for term in result.roll.natural if term.note)
         row = replace(row, natural=natural, total=result.roll.total, terms=terms + _defenses(sight, result))
@@ -116,7 +135,7 @@ def _with_damage(sight: Sight, row: Row, damage: Damage, target: str, sees_dice:
     lines: list[Line] = []
     for term in damage.terms if sees_dice else ():
         value = "" if term.value is None else signed(term.value)
-        label = "" if term.label == "Damage" else term.label
+        label = "" if term.label == DAMAGE else term.label
         kind = term.type if len(damage.portions) > 1 else ""
         text = " ".join(filter(None, (label, term.dice or value, kind)))
         line = Line(text, note=term.note, counted=term.counted)

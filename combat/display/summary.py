@@ -1,7 +1,7 @@
 """A weapon or a check in a few characters, for its button."""
 
-from functools import lru_cache
-
+from ..log.scene import Scene
+from ..log.sheets import CarriedWeapon, Member
 from ..rules.attack import Attack, Weapon
 from ..rules.creature import Role, Sheet
 from ..rules.errors import RulesError
@@ -13,9 +13,15 @@ from ..rules.terms import Outcome, Plan, Term, summed
 from .rows import signed
 
 
-@lru_cache(maxsize=4096)
-def weapon_summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: Weapon) -> str:
+def weapon_summary(scene: Scene, member: Member, weapon: CarriedWeapon) -> str:
     """As it would be rolled with no options: "+5 · 1d6+4"."""
+    known = scene.sheets.summaries
+    if (member.key, weapon.key) not in known:
+        known[member.key, weapon.key] = _summary(scene.rules, scene.house, member.role, member.sheet, weapon.stats)
+    return known[member.key, weapon.key]
+
+
+def _summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: Weapon) -> str:
     actor, target = (rules.creature("", "", role, each, {}) for each in (sheet, rules.sheet()))
     attack = Attack(
         actor=actor, target=target, weapon=weapon, options=rules.options(), house=house, table=rules.table(0, {})

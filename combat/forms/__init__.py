@@ -1,1 +1,1 @@
-"""One form for each thing that can be done at the table. Each reads its fields, and calls `combat.play`."""
+"""Each form turns a request into a command, and draws itself. `combat.play` decides the rest."""

@@ -1,31 +1,29 @@
 """The attack form, as posted. It takes the choices exactly as they were made, or refuses."""
 
-from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from ..log.entries import DeclaredAttack
-from ..log.scene import CarriedWeapon, Member
+from ..log.sheets import CarriedWeapon
 from ..log.sight import Sight
-from ..log.writer import LogWriter
-from ..play import rolls
-from ..rules.dice.throwing import DiceNeeded
+from ..play.attacks import Attack, GroupAttack
+from ..play.command import GONE
 from ..rules.errors import Refused
 from ..rules.ruleset import SomeAttack
 from .base import Label, TableForm, chips
 from .lineup import ALL_AT, NOBODY, TOGETHER, Lineup, lineup_of
-from .options import OptionField, chosen_options, option_fields
+from .options import OptionField, chosen_options, option_fields, per_target_fields, per_target_options
 
 
 class AttackForm(TableForm):
-    for_players = True
+    gives = Attack
     lineup: Lineup
 
-    def __init__(self, sight: Sight, query: QueryDict, data: QueryDict) -> None:
+    def __init__(self, sight: Sight, query: QueryDict, data: QueryDict, **settings: Any) -> None:
         self.values = data.copy()
-        super().__init__(sight, query, self.values, auto_id="attack-%s")
+        super().__init__(sight, query, self.values, auto_id="attack-%s", **settings)
 
     def build(self) -> None:
         lineup = lineup_of(self.sight, self.values)
@@ -48,7 +46,7 @@ class AttackForm(TableForm):
                 (key, f"{members[0].group}: all {len(members)}" if key.startswith(TOGETHER) else members[0].name)
                 for key, members in lineup.choices.items()
             ]
-            gone = {"invalid_choice": rolls.GONE}
+            gone = {"invalid_choice": GONE}
             self.fields["actor"] = forms.ChoiceField(label="Attacker", choices=attackers, error_messages=gone)
         self.fields["weapon"] = chips(
             "Weapon", ((weapon.key, self.weapon_label(weapon)) for weapon in lineup.weapons), shelf=shelf
@@ -66,6 +64,8 @@ class AttackForm(TableForm):
             self.fields["target"] = chips("Targets" if self.several else "Target", labels, self.several, shelf)
         self.options: dict[str, OptionField] = option_fields(self.sight, self.known_attack)
         self.fields.update(self.options)
+        self.each_target = per_target_fields(self.sight, self.options, lineup.aims.get("target", ()))
+        self.fields.update(self.each_target)
         self.add_roll_settings()
 
     def weapon_label(self, weapon: CarriedWeapon) -> Label:
@@ -77,13 +77,12 @@ class AttackForm(TableForm):
     @cached_property
     def several(self) -> bool:
         weapon = self.lineup.weapon.stats
-        return weapon.area or weapon.allows_save or self.scene.rules.volley(self.lineup.attack) > 1
+        return weapon.covers_area or self.scene.rules.volley(self.lineup.attack) > 1
 
     @cached_property
     def known_attack(self) -> SomeAttack:
-        """What a form offers or refuses must not depend on anything secret about the target."""
         attack = self.lineup.attack
-        return attack if self.viewer.is_gm else replace(attack, target=self.sight.as_known(attack.target.key, 0))
+        return self.sight.attack(attack.actor.key, attack.weapon, attack.options, attack.target.key)
 
     @property
     def drawn(self) -> str:
@@ -91,7 +90,7 @@ class AttackForm(TableForm):
         return "|".join(chip.value for each in self.options.values() if each.rule.chips for chip in each.offered or ())
 
     def mend_options(self) -> None:
-        """An answer that is not on offer gives way to the usual one."""
+        """Reset options that the chosen weapon does not allow."""
         for name, field in self.options.items():
             offered = [chip.value for chip in field.offered or ()]
             usual = "" if field.rule.default is None else str(field.rule.default)
@@ -100,30 +99,13 @@ class AttackForm(TableForm):
             elif offered and self.values.get(name) not in offered:
                 self.values[name] = usual if usual in offered else offered[0]
 
-    def act(self, log: LogWriter) -> None:
-        if not self.lineup.together:
-            self._roll(log, self.lineup.attackers[0], self.lineup.weapon, self.values.getlist("target"))
-            return
-        chosen = (self.cleaned_data[ALL_AT] or self.cleaned_data[name] for name in self.lineup.aims)
-        aims = zip(self.lineup.attackers, chosen, strict=True)
-        attacking = {member: target for member, target in aims if target != NOBODY}
-        if not attacking:
-            raise Refused("Give at least one of them a target.")
-        for member, target in attacking.items():
-            weapon = next((each for each in member.weapons if each.name == self.lineup.weapon.name), self.lineup.weapon)
-            prefix = f"{member.key}/"
-            try:
-                self._roll(log, member, weapon, [target], prefix)
-            except DiceNeeded as needed:
-                theirs = (replace(die, key=prefix + die.key, name=f"{member.name}: {die.name}") for die in needed.dice)
-                raise DiceNeeded(theirs) from None
-
-    def _roll(self, log: LogWriter, actor: Member, weapon: CarriedWeapon, targets: list[str], prefix: str = "") -> None:
-        declared = DeclaredAttack(
-            actor=actor.key,
-            weapon=weapon.name,
-            stats=weapon.stats.as_json(),
-            options=chosen_options(self.scene.rules.options, self.cleaned_data).as_json(),
-            targets=tuple(dict.fromkeys(targets)),
-        )
-        rolls.roll(log, self.viewer, declared, self.settings(prefix))
+    def command(self) -> Attack | GroupAttack:
+        lineup, cleaned, kind = self.lineup, self.cleaned_data, self.scene.rules.options
+        options, settings = chosen_options(kind, cleaned), self.roll_settings()
+        if lineup.together:
+            chosen = (cleaned[ALL_AT] or cleaned[name] for name in lineup.aims)
+            aims = {each.key: target for each, target in zip(lineup.attackers, chosen, strict=True) if target != NOBODY}
+            return GroupAttack(aims, lineup.weapon.name, options, settings)
+        targets = tuple(dict.fromkeys(self.values.getlist("target")))
+        each_target = per_target_options(kind, self, targets)
+        return Attack(lineup.attackers[0].key, lineup.weapon.key, targets, options, each_target, settings)

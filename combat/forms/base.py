@@ -1,4 +1,4 @@
-"""What every form at the table has: a viewer, a token, and something to do."""
+"""What every form at the table has: a viewer, a token, and a command to give."""
 
 import secrets
 from collections.abc import Iterable
@@ -8,10 +8,12 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
-from ..log.scene import Member
+from .. import play
+from ..log.sheets import Member
 from ..log.sight import Sight
-from ..log.writer import LogWriter
-from ..play.rolls import GONE, RollSettings
+from ..play.command import GONE
+from ..play.rolling import RollSettings
+from ..rules.damage_types import as_notation
 from ..rules.dice.notation import Secrecy, parse
 from ..rules.errors import Refused, RulesError
 from .faces import typed_faces
@@ -52,15 +54,17 @@ class Stepper(forms.NumberInput):
 
 
 class NotationField(forms.CharField):
-    def __init__(self, label: str, **settings: Any) -> None:
+    def __init__(self, label: str, damage: bool = False, **settings: Any) -> None:
+        """With `damage`, it may be written in words too."""
         attrs = {"autocapitalize": "off", "autocomplete": "off", "spellcheck": "false"}
         super().__init__(label=label, widget=forms.TextInput(attrs), **settings)
+        self.damage = damage
 
     def validate(self, value: str) -> None:
         super().validate(value)
         try:
             if value:
-                parse(value)
+                parse(as_notation(value) if self.damage else value)
         except RulesError as error:
             raise forms.ValidationError(str(error)) from None
 
@@ -73,7 +77,7 @@ class TableForm(forms.Form):
     """What it is about, in a sentence."""
     submit = "Save"
     template = "combat/form.html"
-    for_players: ClassVar[bool] = False
+    gives: ClassVar[type[play.Command]]
     in_sheet: ClassVar[bool] = False
     """Tapped on a character's sheet, which stays open."""
 
@@ -86,8 +90,9 @@ class TableForm(forms.Form):
     def build(self) -> None:
         """Add the fields that depend on the table. Raises Refused if there is nothing to offer."""
 
-    def act(self, log: LogWriter) -> None:
-        raise NotImplementedError
+    def command(self) -> play.Command:
+        """Once it is valid."""
+        return self.gives()
 
     @property
     def problem(self) -> str:
@@ -95,12 +100,13 @@ class TableForm(forms.Form):
         name, messages = next(iter(self.errors.items()))
         return f"{self.fields[name].label}: {messages[0]}" if name in self.fields else str(messages[0])
 
-    def member(self, name: str = "character") -> Member:
-        """The character that the address names, if it is this viewer's to play."""
-        key = self.query.get(name) or self.viewer.character
-        if not self.viewer.plays(key) or not self.scene.is_present(key):
-            raise Refused(GONE)
-        return self.scene.members[key]
+    def character(self, name: str = "character") -> str:
+        """The key that the address names, or else the viewer's own."""
+        return self.query.get(name) or self.viewer.character
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.cleaned_data["targets"]))
 
     def add_characters(self, name: str, label: str, members: Iterable[Member], **settings: Any) -> None:
         choices = [(each.key, self.sight.name(each.key)) for each in members]
@@ -115,6 +121,6 @@ class TableForm(forms.Form):
         if self.scene.campaign.real_dice:
             self.fields["real"] = forms.BooleanField(label="Real dice", required=False)
 
-    def settings(self, prefix: str = "") -> RollSettings:
+    def roll_settings(self) -> RollSettings:
         secrecy: Secrecy = self.cleaned_data.get("secrecy") or "public"
-        return RollSettings(secrecy, self.data.get("real") in ("on", "true"), typed_faces(self.data, prefix))
+        return RollSettings(secrecy, self.data.get("real") in ("on", "true"), typed_faces(self.data))

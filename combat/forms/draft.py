@@ -9,18 +9,21 @@ from django.http import QueryDict
 from ..display.forecast import Forecast, forecast
 from ..display.roster import acting, band_of, defense_of, form_stamp
 from ..display.summary import weapon_summary
-from ..log.scene import CarriedWeapon
+from ..log.sheets import CarriedWeapon
 from ..log.sight import Sight
 from ..rules.creature import MAX_DEFENSE
+from ..rules.dice.weights import Budget
 from ..rules.fields import Chip
 from .attack import AttackForm
 from .base import Label, Stepper
 from .lineup import ALL_AT, Lineup, lineup_of
-from .options import OptionField, option_field, readable_options
+from .options import OptionField, readable_options
 
-KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed")
+KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed", "drawn_for", "guess_for")
 """What a roll leaves as it was, with the lasting options."""
 LONGEST_HINT = 15
+CHIPS_BUDGET = 500_000
+"""Steps for the odds on all of a form's chips together. Those past it show none."""
 FOLD_ORDER = {"checkboxselectmultiple": 0, "checkbox": 1, "stepper": 2, "radioselect": 3}
 """Controls of a kind go together, so that they can share rows."""
 
@@ -55,6 +58,13 @@ class AttackDraft(AttackForm):
         self.is_ready = lineup is not None
         if lineup is None:
             return
+        if values.get("drawn_for", lineup.choice) != lineup.choice:
+            # One attacker's bonus, or secrecy, is not the next one's.
+            for name in (*self.scene.rules.options.fields, "secrecy"):
+                values.pop(name, None)
+            lineup = replace(lineup, attack=replace(lineup.attack, options=self.scene.rules.options()))
+        if values.get("guess_for", lineup.attack.target.key) != lineup.attack.target.key:
+            values.pop("against", None)
         self.add_choices(lineup)
         self._mend(lineup)
         if not self.sight.knows_defense(lineup.attack.target.key):
@@ -64,26 +74,34 @@ class AttackDraft(AttackForm):
         shown = readable_options(self.scene.rules.options, values).given
         options = self.scene.rules.options({name: value for name, value in shown.items() if name in self.options})
         self.attack = replace(lineup.attack, options=options)
+        budget = Budget(CHIPS_BUDGET)
         for name, field in self.options.items():
             if field.rule.priced and field.offered:
-                self.fields[name] = option_field(field.rule, tuple(self._priced(name, chip) for chip in field.offered))
+                self.fields[name] = OptionField(
+                    field.rule, [self._priced(name, chip, budget) for chip in field.offered]
+                )
 
     def _mend(self, lineup: Lineup) -> None:
         values = self.values
         values["actor"], values["weapon"], values["drawn"] = lineup.choice, lineup.weapon.key, self.drawn
+        values["drawn_for"], values["guess_for"] = lineup.choice, lineup.attack.target.key
+        values["ticks_for"] = lineup.weapon.key if self.several else ""
         for name, keys in lineup.aims.items():
             values.setlist(name, keys if self.several else keys[:1])
         values["aimed"] = "-".join(key for key in values.getlist("target") if key in lineup.likely)
         values.pop(ALL_AT, None)
         values.setdefault("secrecy", "public")
         self.mend_options()
+        for name, each in self.each_target.items():
+            values.setdefault(name, values.get(each.rule.name, ""))
+        for each in self.each_target.values():
+            self.options.pop(each.rule.name, None)
         for name, field in self.options.items():
             if isinstance(field.widget, Stepper) and not values.get(name):
                 values[name] = str(field.rule.default)
 
     def weapon_label(self, weapon: CarriedWeapon) -> Label:
-        actor, scene = self.lineup.attackers[0], self.scene
-        return Label(weapon.name, weapon_summary(scene.rules, scene.house, actor.role, actor.sheet, weapon.stats))
+        return Label(weapon.name, weapon_summary(self.scene, self.lineup.attackers[0], weapon))
 
     def target_label(self, key: str) -> Label:
         band, defense = band_of(self.sight, self.scene.creature(key)), defense_of(self.sight, key)
@@ -91,7 +109,7 @@ class AttackDraft(AttackForm):
         fits = band and len(both) <= LONGEST_HINT
         return Label(self.sight.name(key), both if fits else defense if band in ("", "unhurt") else band)
 
-    def _priced(self, name: str, chip: Chip) -> Chip:
+    def _priced(self, name: str, chip: Chip, budget: Budget) -> Chip:
         """An answer that costs something shows the chance to hit that it buys."""
         options = self.attack.options
         now = options[name]
@@ -101,7 +119,7 @@ class AttackDraft(AttackForm):
             else options.fields[name].read(chip.value)
         )
         bought = replace(self.attack, options=options.but(**{name: value}))
-        return chip._replace(hint=forecast(self.sight, bought, self.against).brief or chip.hint)
+        return chip._replace(hint=forecast(self.sight, bought, self.against, budget).brief or chip.hint)
 
     @cached_property
     def against(self) -> int | None:
@@ -110,6 +128,8 @@ class AttackDraft(AttackForm):
 
     @cached_property
     def forecast(self) -> Forecast:
+        if self.lineup.aims == {"target": []}:
+            return Forecast("choose a target")
         return forecast(self.sight, self.attack, self.against)
 
     @property
@@ -127,7 +147,7 @@ class AttackDraft(AttackForm):
     @cached_property
     def folded(self) -> list[forms.BoundField]:
         names = [name for name, field in self.options.items() if not field.rule.prominent]
-        names += [name for name in ("real", "secrecy", "against") if name in self.fields]
+        names += [name for name in (*self.each_target, "real", "secrecy", "against") if name in self.fields]
         return sorted((self[name] for name in names), key=lambda each: FOLD_ORDER.get(each.widget_type, 4))
 
     @cached_property
@@ -136,4 +156,5 @@ class AttackDraft(AttackForm):
         chosen = self.attack.options.as_json()
         options = (each for each in self.folded if isinstance(each.field, OptionField))
         in_use = sum(each.name in chosen or bool(each.errors) for each in options)
+        in_use += len([name for name, each in self.each_target.items() if self.values[name] != each.rule.default])
         return in_use + bool(self.values.get("real")) + (self.values.get("secrecy") != "public")

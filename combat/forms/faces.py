@@ -12,21 +12,26 @@ ASKED, HELD = "face:", "held:"
 """Faces typed just now, and those accepted earlier for the same roll."""
 
 
-def _possible(name: str, typed: str) -> bool:
-    sides = re.search(r":d([0-9]{1,5}):[^:]*$", name)
-    return bool(sides and re.fullmatch("[0-9]{1,5}", typed.strip()) and 1 <= int(typed) <= int(sides[1]))
+def _face(name: str, typed: str) -> int | None:
+    """None if the die cannot show it. A d10's 10 is printed as 0, and a d100's 100 as 00."""
+    die = re.search(r":d([0-9]{1,5}):[^:]*$", name)
+    if not die or not re.fullmatch("[0-9]{1,5}", typed.strip()):
+        return None
+    sides = int(die[1])
+    face = int(typed) or (sides if sides in (10, 100) else 0)
+    return face if 1 <= face <= sides else None
 
 
 def _accepted(data: Mapping[str, str]) -> dict[str, str]:
     """If any face is impossible, all that were asked for with it are asked for again."""
     asked = {name.removeprefix(ASKED): data[name] for name in data if name.startswith(ASKED)}
     held = {name.removeprefix(HELD): data[name] for name in data if name.startswith(HELD)}
-    held = {key: typed for key, typed in held.items() if _possible(key, typed)}
-    return held | asked if all(_possible(key, typed) for key, typed in asked.items()) else held
+    held = {key: typed for key, typed in held.items() if _face(key, typed)}
+    return held | asked if all(_face(key, typed) for key, typed in asked.items()) else held
 
 
-def typed_faces(data: Mapping[str, str], prefix: str = "") -> dict[str, int]:
-    return {key.removeprefix(prefix): int(typed) for key, typed in _accepted(data).items() if key.startswith(prefix)}
+def typed_faces(data: Mapping[str, str]) -> dict[str, int]:
+    return {key: face for key, typed in _accepted(data).items() if (face := _face(key, typed))}
 
 
 class FacesForm(forms.Form):
@@ -48,7 +53,7 @@ class FacesForm(forms.Form):
                 widget=forms.TextInput(attrs | {"autofocus": place == 0}),
                 error_messages={"required": wrong, "invalid": wrong},
             )
-            if again and not _possible(die.key, self.posted.get(ASKED + die.key, "")):
+            if again and not _face(die.key, self.posted.get(ASKED + die.key, "")):
                 field.regex = "(?!)"
 
     def carried(self) -> Iterator[tuple[str, str]]:

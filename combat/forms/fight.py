@@ -5,53 +5,42 @@ from django import forms
 from characters.models import MAX_COPIES, Fight
 
 from ..log.order import turn_order
-from ..log.writer import LogWriter
-from ..play import corrections, foes, states, turns
+from ..play.fights import EndFight, NewSession, StartFight
+from ..play.foes import SHOWINGS, AddFoes, Show, Wave, originals
+from ..play.turns import MoveUp, NextTurn, SetInitiative, Spotlight, StepBack
 from ..rules.errors import Refused
-from ..rules.ruleset import INITIATIVE
 from .base import Stepper, TableForm, chips
 
 
 class StartFightForm(TableForm):
-    title, submit = "Start a fight", "Start"
+    title, submit, gives = "Start a fight", "Start", StartFight
 
     def build(self) -> None:
-        self.prepared = {str(each.pk): each for each in Fight.objects.filter(campaign=self.viewer.campaign_id)}
-        choices = [("", "Those at the table"), *((key, each.name) for key, each in self.prepared.items())]
-        self.fields["fight"] = chips("Against", choices, required=False, initial="")
+        prepared = ((str(each.pk), each.name) for each in Fight.objects.filter(campaign=self.viewer.campaign_id))
+        self.fields["fight"] = chips("Against", [("", "Those at the table"), *prepared], required=False, initial="")
 
-    def act(self, log: LogWriter) -> None:
-        if fight := self.prepared.get(self.cleaned_data["fight"]):
-            lines = fight.foes.select_related("character")
-            foes.add_foes(log, self.viewer, [foes.Wave(each.character.key, each.count, each.hidden) for each in lines])
-        turns.start_fight(log, self.viewer)
+    def command(self) -> StartFight:
+        return StartFight(int(self.cleaned_data["fight"]) if self.cleaned_data["fight"] else None)
 
 
 class AddFoesForm(TableForm):
-    title, submit = "Add foes", "Add"
+    title, submit, gives = "Add foes", "Add", AddFoes
 
     def build(self) -> None:
-        members = [each for each in self.scene.members.values() if each.role == "npc"]
-        # A group whose original is gone, or was never there, is copied from one of its members.
-        models = {each.group: each for each in members if each.group} | {
-            each.name: each for each in members if not each.group
-        }
-        if not models:
+        if not (kinds := originals(self.scene)):
             raise Refused("This campaign has no foes yet. Add one in the admin, or bring some from the library.")
-        self.fields["foe"] = forms.ChoiceField(choices=[(models[name].key, name) for name in sorted(models)])
-        widget = Stepper()
+        self.fields["foe"] = forms.ChoiceField(choices=[(kinds[name].key, name) for name in sorted(kinds)])
         self.fields["count"] = forms.IntegerField(
-            label="How many", min_value=1, max_value=MAX_COPIES, initial=1, widget=widget
+            label="How many", min_value=1, max_value=MAX_COPIES, initial=1, widget=Stepper()
         )
         self.fields["hidden"] = forms.BooleanField(label="Hidden from players", required=False)
 
-    def act(self, log: LogWriter) -> None:
-        cleaned = self.cleaned_data
-        foes.add_foes(log, self.viewer, [foes.Wave(cleaned["foe"], cleaned["count"], cleaned["hidden"])])
+    def command(self) -> AddFoes:
+        return AddFoes(Wave(self.cleaned_data["foe"], self.cleaned_data["count"], self.cleaned_data["hidden"]))
 
 
 class InitiativeForm(TableForm):
-    title = "Initiative"
+    title, gives = "Initiative", SetInitiative
 
     def build(self) -> None:
         for slot in turn_order(self.scene, self.scene.present):
@@ -65,62 +54,47 @@ class InitiativeForm(TableForm):
                 show_hidden_initial=True,
             )
 
-    def act(self, log: LogWriter) -> None:
+    def command(self) -> SetInitiative:
         # Only what the GM changed, so that a roll made while the form was open is not wiped.
-        changed = {key: self.cleaned_data[key] for key in self.changed_data}
-        states.set_initiative(
-            log,
-            self.viewer,
-            {key: value for key, value in changed.items() if value != self.scene.value(key, INITIATIVE)},
-        )
+        return SetInitiative({key: self.cleaned_data[key] for key in self.changed_data})
 
 
 class EndFightForm(TableForm):
-    title, submit = "End the fight", "End the fight"
-
-    def act(self, log: LogWriter) -> None:
-        turns.end_fight(log, self.viewer)
+    title, submit, gives = "End the fight", "End the fight", EndFight
 
 
 class NextTurnForm(TableForm):
-    title = submit = "Next turn"
-
-    def act(self, log: LogWriter) -> None:
-        turns.next_turn(log, self.viewer)
+    title, submit, gives = "Next turn", "Next turn", NextTurn
 
 
 class StepBackForm(TableForm):
-    title = submit = "Step back"
-
-    def act(self, log: LogWriter) -> None:
-        corrections.step_back(log)
+    title, submit, gives = "Step back", "Step back", StepBack
 
 
 class SpotlightForm(TableForm):
-    title = submit = "Spotlight"
+    title, submit, gives = "Spotlight", "Spotlight", Spotlight
 
-    def act(self, log: LogWriter) -> None:
-        turns.spotlight(log, self.viewer, self.member().key)
+    def command(self) -> Spotlight:
+        return Spotlight(self.character())
 
 
 class MoveUpForm(TableForm):
-    title = submit = "Move up"
+    title, submit, gives = "Move up", "Move up", MoveUp
 
-    def act(self, log: LogWriter) -> None:
-        turns.move_up(log, self.viewer, self.member().key)
+    def command(self) -> MoveUp:
+        return MoveUp(self.character())
 
 
 class ShowForm(TableForm):
-    title, submit = "What players know", "Confirm"
+    title, submit, gives = "What players know", "Confirm", Show
 
-    def act(self, log: LogWriter) -> None:
-        if (how := self.query.get("how", "")) not in foes.SHOWINGS:
-            raise Refused("Choose what to show or hide.")
-        foes.show(log, self.viewer, self.member().key, how)
+    def command(self) -> Show:
+        for how in SHOWINGS:
+            if how == self.query.get("how"):
+                return Show(self.character(), how)
+        raise Refused("Choose what to show or hide.")
 
 
 class NewSessionForm(TableForm):
-    title, submit = "Start a new game session? Earlier cards can then no longer be corrected.", "Start the session"
-
-    def act(self, log: LogWriter) -> None:
-        states.new_session(log, self.viewer)
+    title = "Start a new game session? Earlier cards can then no longer be corrected."
+    submit, gives = "Start the session", NewSession

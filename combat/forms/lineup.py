@@ -1,14 +1,14 @@
 """Who attacks whom, and with what: as chosen on the form, or else the likeliest."""
 
 from dataclasses import dataclass
-from functools import cache
 
 from django.http import QueryDict
 
 from ..display.roster import acting
-from ..log.scene import CarriedWeapon, Member
+from ..log.sheets import CarriedWeapon, Member
 from ..log.sight import Sight
-from ..rules.ruleset import Ruleset, SomeAttack
+from ..play.attacks import possible_targets
+from ..rules.ruleset import SomeAttack
 from .options import readable_options
 
 TOGETHER = "all-"
@@ -51,17 +51,18 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     choice = data.get("actor", "") if data.get("actor") in choices else _likeliest(sight, choices)
     attackers = choices[choice]
     actor = attackers[0]
-    weapons = actor.weapons or (_fists(scene.rules),)
+    weapons = scene.weapons(actor.key)
     weapon = next((each for each in weapons if each.key == data.get("weapon")), weapons[0])
 
-    others = (each for each in sight.members if each not in attackers)
-    unlikely = {each.key: (each.role == actor.role, scene.creature(each.key).is_down) for each in others}
-    if not unlikely:
-        return None
+    together = [each.key for each in attackers] if len(attackers) > 1 else []
+    others = (scene.creature(key) for key in possible_targets(sight, actor.key, weapon.stats) if key not in together)
+    unlikely = {each.key: (each.key == actor.key, each.role == actor.role, each.is_down) for each in others}
     targets = sorted(unlikely, key=unlikely.__getitem__)
+    if targets in ([], [actor.key]):
+        return None
     likely = [key for key in targets if not any(unlikely[key])] or targets
     aims = _group_aims(attackers, targets, likely, data) if len(attackers) > 1 else _aims(targets, likely, data)
-    first = next((keys[0] for keys in aims.values() if keys != [NOBODY]), likely[0])
+    first = next((keys[0] for keys in aims.values() if keys not in ([], [NOBODY])), likely[0])
     attack = scene.attack(actor.key, weapon.stats, readable_options(scene.rules.options, data), first)
     return Lineup(choices, choice, weapons, weapon, targets, likely, aims, attack)
 
@@ -94,7 +95,9 @@ def _aims(targets: list[str], likely: list[str], data: QueryDict) -> dict[str, l
     # `aimed` holds those that were likely when the form was drawn. One of them that has since fallen gives way
     # to the next; one that was picked while down, or an ally, was picked on purpose.
     still = (key for key in data.getlist("target") if key in likely or key not in data.get("aimed", ""))
-    return {"target": [key for key in still if key in targets] or likely[:1]}
+    # Where targets are ticked, all can be unticked on the way to choosing others.
+    unticked = "target" not in data and data.get("ticks_for") == data.get("weapon") is not None
+    return {"target": [key for key in still if key in targets] or ([] if unticked else likely[:1])}
 
 
 def _group_aims(group: list[Member], targets: list[str], likely: list[str], data: QueryDict) -> dict[str, list[str]]:
@@ -103,8 +106,3 @@ def _group_aims(group: list[Member], targets: list[str], likely: list[str], data
         name: [key if key in (*targets, NOBODY) else likely[place % len(likely)]]
         for place, (name, key) in enumerate(chosen.items())
     }
-
-
-@cache
-def _fists(rules: Ruleset) -> CarriedWeapon:
-    return CarriedWeapon("unarmed", "Unarmed", rules.weapon({"kind": "unarmed"}))

@@ -2,16 +2,17 @@
 
 from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from characters.forms import RuleField
 
 from ..log.sight import Sight
+from ..play.options import offered_options
 from ..rules import fields as kinds
-from ..rules.attack import Attack, Options
+from ..rules.attack import Options
 from ..rules.errors import RulesError
 from ..rules.fields import Chip, Field
 from ..rules.ruleset import SomeAttempt
@@ -32,49 +33,34 @@ class OptionField(RuleField):
             settings["widget"] = Stepper({"min": rule.low, "max": rule.high})
         super().__init__(rule, **settings)
 
-    def validate(self, value: Any) -> None:
-        if isinstance(value, tuple) and self.offered is not None and set(value) - {chip.value for chip in self.offered}:
-            raise forms.ValidationError("One of those is no longer on offer.")
-
-
-@lru_cache(maxsize=512)
-def option_field(rule: Field[Any], offered: tuple[Chip, ...] | None) -> OptionField:
-    """Forms share these, so they are never changed."""
-    return OptionField(rule, offered)
-
 
 def option_fields(sight: Sight, attempt: SomeAttempt, also: Container[str] = ()) -> dict[str, OptionField]:
-    """The options that this viewer may set, and that apply to this attack or check or are named in `also`."""
-    fields = {}
-    for name, rule in sight.scene.rules.options.fields.items():
-        if (sight.viewer.is_gm or not rule.gm_only) and (name in also or _applies(rule, attempt)):
-            offered = _offered(sight, rule, attempt)
-            if offered is None or offered:
-                fields[name] = option_field(rule, None if offered is None else tuple(offered))
-    return fields
+    rules = sight.scene.rules.options.fields
+    return {name: OptionField(rules[name], answers) for name, answers in offered_options(sight, attempt, also).items()}
 
 
-def _applies(rule: Field[Any], attempt: SomeAttempt) -> bool:
-    if not isinstance(attempt, Attack):
-        fits = rule.checks
-    else:
-        # What changes a check changes the roller's own dice, and some spells have none. What lasts must be carried.
-        fits = attempt.weapon.rolls_to_hit or not rule.checks or rule.lasting
-    return fits and bool(rule.when is None or rule.when(attempt))
+def per_target_fields(sight: Sight, options: Mapping[str, OptionField], targets: Sequence[str]) -> dict[str, RuleField]:
+    """With several targets, cover and the like are asked of each."""
+    rules = [field.rule for field in options.values() if field.rule.per_target and len(targets) > 1]
+    return {
+        f"{rule.name}-{key}": RuleField(rule, label=f"{rule.label}: {sight.name(key)}")
+        for rule in rules
+        for key in targets
+    }
 
 
-def _offered(sight: Sight, rule: Field[Any], attempt: SomeAttempt) -> Sequence[Chip] | None:
-    if rule.chips:
-        return rule.chips(attempt)
-    if isinstance(rule, kinds.Allies):
-        others = (each for each in sight.scene.players if each.key != attempt.actor.key)
-        return [Chip(each.key, each.name) for each in others if not sight.scene.creature(each.key).is_down]
-    if isinstance(rule, kinds.Choice | kinds.Flags):
-        return [Chip(key, label) for key, label in rule.choices.items()]
-    return None
+def per_target_options(kind: type[Options], form: forms.Form, targets: Sequence[str]) -> dict[str, Options]:
+    """Those that were posted."""
+    names = {key: [name for name in kind.fields if f"{name}-{key}" in form.data] for key in targets}
+    cleaned = form.cleaned_data
+    return {
+        key: kind({name: cleaned[f"{name}-{key}"] for name in own if f"{name}-{key}" in cleaned})
+        for key, own in names.items()
+        if own
+    }
 
 
-def readable_options(kind: type[Options], data: Any) -> Options:
+def readable_options(kind: type[Options], data: QueryDict) -> Options:
     """Those that can be read from a half-filled form."""
     given = {}
     for name, rule in kind.fields.items():
@@ -84,5 +70,5 @@ def readable_options(kind: type[Options], data: Any) -> Options:
     return kind(given)
 
 
-def chosen_options(kind: type[Options], cleaned: Mapping[str, Any]) -> Options:
+def chosen_options(kind: type[Options], cleaned: Mapping[str, object]) -> Options:
     return kind({name: cleaned[name] for name in kind.fields if name in cleaned})

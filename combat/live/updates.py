@@ -54,7 +54,7 @@ def _missed(scene: Scene, cursor: int) -> list[LogEntry]:
 def cursor_for(sight: Sight) -> str:
     """Where a page's stream starts: at the last entry that it shows, so that reloading it tells of no secret."""
     recent = reading.latest(sight.viewer.campaign_id, sight.scene.seq, LOOK_BACK)
-    shown = next((entry for entry in recent if _is_news(sight, entry) and card_for(sight, entry)), None)
+    shown = next((entry for entry in recent if _is_news(sight, entry) and sight.is_shown(entry.body)), None)
     return shown.ref if shown else recent[-1].ref if len(recent) == LOOK_BACK else ""
 
 

@@ -1,9 +1,10 @@
 """What an entry holds. This is stored and exported, so a field may be added, with a default, but never changed."""
 
 from datetime import datetime
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ..rules.creature import Note, Role
 from ..rules.dice.notation import Secrecy
@@ -11,9 +12,10 @@ from ..rules.dice.throwing import Die
 from ..rules.resolve import Result
 from ..rules.terms import Verdict
 from ..rules.tracks import Effect, State, put
+from .state import WITHDRAWN
 
-WITHDRAWN = "withdrawn:"
-"""With a kind of entry, the track that names the roll whose dice a player must use next."""
+Stats: TypeAlias = dict[str, object]
+"""A sheet, a weapon, options or house rules, as JSON."""
 
 Kind: TypeAlias = Literal["attack", "check", "dice", "adjust", "rest", "note", "event", "turn", "session", "edit"]
 
@@ -26,16 +28,19 @@ class DeclaredRoll(Stored, frozen=True, kw_only=True):
     """What corrections add to an attack or a check. The numbers are places among its results."""
 
     actor: str
-    options: dict[str, Any] = {}
+    options: Stats = {}
     reactions: tuple[tuple[str, int], ...] = ()
     verdicts: dict[int, Verdict] = {}
 
 
 class DeclaredAttack(DeclaredRoll, frozen=True, kw_only=True, tag="attack"):
     weapon: str
-    stats: dict[str, Any]
+    stats: Stats
     targets: tuple[str, ...]
     damages: dict[int, int] = {}
+    weapon_key: str = ""
+    target_options: dict[str, Stats] = {}
+    """Those that differ from target to target, such as cover."""
 
 
 class DeclaredCheck(DeclaredRoll, frozen=True, kw_only=True, tag="check"):
@@ -43,6 +48,8 @@ class DeclaredCheck(DeclaredRoll, frozen=True, kw_only=True, tag="check"):
     difficulty: int | None = None
     alike: tuple[str, ...] = ()
     """Others of the actor's kind, who share its initiative."""
+    uses_turn: bool = False
+    """It is the one that the rules allow in this turn."""
 
 
 class DeclaredDice(Stored, frozen=True, kw_only=True, tag="dice"):
@@ -60,9 +67,16 @@ class DeclaredRest(Stored, frozen=True, kw_only=True, tag="rest"):
     rest: str
     notation: str = ""
     targets: tuple[str, ...]
+    onlookers: tuple[str, ...] = ()
+    """Others at the table whose effects may run out meanwhile."""
 
 
-Declared: TypeAlias = DeclaredAttack | DeclaredCheck | DeclaredDice | DeclaredAdjustment | DeclaredRest
+class DeclaredTracks(Stored, frozen=True, kw_only=True, tag="tracks"):
+    subject: str
+    values: dict[str, int]
+
+
+Declared: TypeAlias = DeclaredTracks | DeclaredAttack | DeclaredCheck | DeclaredDice | DeclaredAdjustment | DeclaredRest
 """What was declared: with the cast, the tracks and the faces, all that is needed to run the rule again."""
 
 
@@ -72,6 +86,9 @@ class Report(Stored, frozen=True, kw_only=True):
     actor: str = ""
     title: str = ""
     text: str = ""
+    """What someone wrote; or, with `phrase` and `values` as in a note, what happened."""
+    phrase: str = ""
+    values: dict[str, int | str] = {}
     results: tuple[Result, ...] = ()
     shared: bool = False
     """The results have one damage roll between them."""
@@ -86,7 +103,7 @@ class Snapshot(Stored, frozen=True, kw_only=True):
 
     name: str
     role: Role
-    sheet: dict[str, Any] = {}
+    sheet: Stats = {}
     alias: str = ""
     """Set if players then knew it by this name."""
     hidden: bool = False
@@ -99,6 +116,18 @@ class Change(Stored, frozen=True, kw_only=True):
     about: tuple[str, ...] = ()
     """Characters whose names follow the text."""
     secret: bool = False
+    phrase: str = ""
+    """With `values`, what it says, as in a note."""
+    values: dict[str, int | str] = {}
+    detail: str = ""
+    """Dice or a number, for those who may see the roll's dice."""
+
+    def upgraded(self) -> "Change":
+        """Release 0.1.0 had no phrases, and kept the detail in the text, after a colon."""
+        if self.phrase:
+            return self
+        text, _, detail = self.text.rpartition(": ")
+        return replace(self, text=text, detail=detail) if text else self
 
 
 class Body(Stored, frozen=True, kw_only=True):
@@ -109,11 +138,18 @@ class Body(Stored, frozen=True, kw_only=True):
     secrecy: Secrecy = "public"
     ruled_as: Secrecy | None = None
     """How secret it was when its rule last ran, if it has been revealed since its game session closed."""
+    was_public: bool = False
+    """A correction made it secret, so everyone's screen already has a card for it."""
+    revealed: bool = False
+    rules: str = ""
+    """The fingerprint of the rules that judged it."""
+    follows: int = 0
+    """The thread of the first card that the same command wrote, if this is not the first."""
     cast: dict[str, Snapshot] = {}
 
     declared: Declared | None = field(default=None, name="deed")
     tracks: State = {}
-    house_rules: dict[str, Any] = {}
+    house_rules: Stats = {}
     party: int = 0
     faces: dict[str, int] = {}
     """Every face ever thrown for this card, used or not, so that no correction throws a die twice."""
@@ -126,19 +162,27 @@ class Body(Stored, frozen=True, kw_only=True):
     """The ref of the latest entry that did more than flag the card."""
     history: tuple[Change, ...] = ()
     undone: bool = False
+    rolled: str = ""
+    """Names its weapon, check or dice, for telling when the same is rolled again."""
     withdrawn: int = 0
-    """Its own thread, while it stands undone by its player. Their next roll gets its dice."""
+    """While it stands undone by its player: the thread whose dice the same roll gets, if it is made again."""
     second_hand: bool = False
-    """It got the dice of such a roll."""
+    """It took the place of such a roll."""
+    again_after: int = 0
+    """The thread of such a roll, whose dice it could not use because one of the two was secret or real."""
     flagged: bool = False
     """An earlier correction means that the rule would now judge this differently."""
 
     @property
     def effects(self) -> tuple[Effect, ...]:
+        # Release 0.1.0 kept dice by the kind of entry.
+        roller = self.report.actor if self.rolled else self.author
+        track = WITHDRAWN + (self.rolled or self.kind)
         if self.withdrawn:
-            return (put(self.author, WITHDRAWN + self.kind, self.withdrawn),)
-        used_up = (put(self.author, WITHDRAWN + self.kind, None),) if self.second_hand else ()
-        return used_up if self.undone else self.report.effects + used_up
+            return (put(roller, track, self.withdrawn),)
+        if self.undone:
+            return (put(roller, track, None),) if self.second_hand else ()
+        return (*self.report.effects, put(roller, track, None)) if self.second_hand else self.report.effects
 
 
 class LogEntry(Stored, frozen=True, kw_only=True):

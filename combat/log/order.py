@@ -1,10 +1,11 @@
 """The turn order, worked out from the tracks."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
-from ..rules.ruleset import INITIATIVE
-from .scene import Member, Scene
+from .scene import Scene
+from .sheets import Member
 
 
 class Slot(NamedTuple):
@@ -19,7 +20,7 @@ def turn_order(scene: Scene, members: Iterable[Member]) -> list[Slot]:
     together: dict[tuple[str, int | None], list[str]] = {}
     for member in sorted(members, key=lambda each: (each.role != "pc", each.id)):
         shares = member.group and not scene.rules.turns.spotlight
-        initiative = scene.value(member.key, INITIATIVE)
+        initiative = scene.standing(member.key).initiative
         together.setdefault((f"{member.group} group" if shares else member.key, initiative), []).append(member.key)
     slots = [Slot(tuple(keys), initiative) for (_, initiative), keys in together.items()]
 
@@ -27,6 +28,17 @@ def turn_order(scene: Scene, members: Iterable[Member]) -> list[Slot]:
         if slot.initiative is None:
             return (1,)
         first = slot.keys[0]
-        return 0, -slot.initiative, scene.value(first, "rank", 0), -scene.rules.turns.tiebreak(scene.creature(first))
+        return 0, -slot.initiative, scene.standing(first).rank, -scene.rules.turns.tiebreak(scene.creature(first))
 
     return sorted(slots, key=place)
+
+
+def ties(scene: Scene) -> dict[str, list[Slot]]:
+    """For each character who could move up in a tie: all the slots in that tie, in order."""
+
+    def work_out() -> dict[str, list[Slot]]:
+        order = (slot for slot in turn_order(scene, scene.present) if slot.initiative is not None)
+        groups = [list(tied) for _, tied in groupby(order, lambda slot: slot.initiative)]
+        return {key: tied for tied in groups for slot in tied[1:] for key in slot.keys}
+
+    return scene.once(ties, work_out)

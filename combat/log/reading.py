@@ -52,8 +52,8 @@ def latest(campaign_id: int, last: int, limit: int) -> list[LogEntry]:
     return _read(_entries(campaign_id, seq__lte=last).order_by("-seq"), limit)
 
 
-def everything(campaign_id: int, last: int) -> Iterator[LogEntry]:
-    seq = 0
+def everything(campaign_id: int, last: int, after: int = 0) -> Iterator[LogEntry]:
+    seq = after
     while batch := [entry for entry in since(campaign_id, seq) if entry.seq <= last]:
         yield from batch
         seq = batch[-1].seq
@@ -78,6 +78,10 @@ def head(campaign_id: int, thread: int) -> LogEntry | None:
     return found[0] if found else None
 
 
+def revisions(campaign_id: int, thread: int) -> list[LogEntry]:
+    return _read(_entries(campaign_id, thread=thread).order_by("seq"))
+
+
 def head_of_card(campaign_id: int, card: str) -> LogEntry | None:
     thread = seq_of(campaign_id, card)
     return head(campaign_id, thread) if thread else None
@@ -97,6 +101,19 @@ def heads_backwards(campaign_id: int, last: int) -> Iterator[LogEntry]:
 def _heads(campaign_id: int, after: int, last: int) -> list[LogEntry]:
     entries = _read(_entries(campaign_id, thread__gt=after, thread__lte=last).order_by("thread", "seq"))
     return list({entry.thread: entry for entry in entries}.values())
+
+
+def edits(campaign_id: int, after: int) -> list[LogEntry]:
+    """The entries since this one that were written because a sheet was edited."""
+    return _read(_entries(campaign_id, seq__gt=after, body__startswith='{"kind":"edit"').order_by("seq"))
+
+
+def followers(campaign_id: int, first: int, after: int) -> list[LogEntry]:
+    """The cards after this thread that were written with the card `first`, as they now stand. They come together."""
+    found: list[LogEntry] = []
+    while (entry := head(campaign_id, after + len(found) + 1)) and entry.body.follows == first:
+        found.append(entry)
+    return found
 
 
 def session_span(campaign_id: int, session: int) -> tuple[int, int]:

@@ -1,114 +1,103 @@
 """A campaign at one moment: its characters' sheets, and the fold of its log."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from hashlib import blake2s
-from typing import Any
+from functools import cached_property
+from itertools import count
+from typing import Any, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 
 from characters.compiled_sql import compiled_once
-from characters.models import Campaign, Character, Seat, Weapon
+from characters.models import Campaign
 
 from ..models import LogPosition
-from ..rules.attack import Attack, Attempt, Options
-from ..rules.attack import Weapon as Stats
-from ..rules.creature import Role, Sheet
+from ..rules.attack import Attack, Attempt, Options, Weapon
 from ..rules.fields import Allies, Record
 from ..rules.ruleset import Ruleset, SomeAttack, SomeAttempt, SomeCreature
-from ..rules.tracks import TABLE, Effect, State, fold
+from ..rules.tracks import TABLE, Effect, State, fold, put
 from .entries import Body, Snapshot
+from .sheets import CarriedWeapon, Member, Sheets, sheets_of
+from .state import ASKED, MADE, WITHDRAWN, Fight, RollRequest, Standing, read_fight, read_request, read_standing
 
 UNKNOWN = "Unknown foe"
-ASKED = "asked:"
-"""Before a check's key: the track that holds the GM's request for it."""
-FIGHTS_ENDED = "fights_ended"
-SECRET_INITIATIVE = "secret_initiative"
-"""Set while a character's initiative comes from a roll that the table has not seen."""
 
-
-@dataclass(frozen=True)
-class CarriedWeapon:
-    """One of a character's weapons."""
-
-    key: str
-    name: str
-    stats: Stats
-
-
-@dataclass(frozen=True, eq=False)
-class Member:
-    key: str
-    name: str
-    role: Role
-    sheet: Sheet
-    id: int = 0
-    group: str = ""
-    alias: str = ""
-    starts: str = "table"
-    weapons: tuple[CarriedWeapon, ...] = ()
-    seat: str = ""
-    """The secret of its seat, if it has one."""
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes when the sheet or a weapon is edited."""
-        weapons = [(weapon.key, weapon.name, weapon.stats.as_json()) for weapon in self.weapons]
-        return blake2s(repr((self.sheet.as_json(), weapons)).encode(), digest_size=6).hexdigest()
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Scene:
-    campaign: Campaign
+    sheets: Sheets
     members: Mapping[str, Member]
     house: Record
     party: int
     state: State
     seq: int = 0
     session: int = 1
-    worked_out: dict[object, Any] = field(default_factory=dict, init=False, compare=False)
-    """For `Sight.shared`."""
+    # A scene never changes, so what is worked out from it cannot go stale.
+    _worked_out: dict[object, object] = field(default_factory=dict, init=False, compare=False)
     _creatures: dict[str, SomeCreature] = field(default_factory=dict, init=False, compare=False)
+    _standings: dict[str, Standing] = field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.sheets.campaign
 
     @cached_property
     def rules(self) -> Ruleset:
         return self.campaign.rules
 
-    def value(self, subject: str, track: str, default: Any = None) -> Any:
-        return self.state.get(subject, {}).get(track, default)
+    def once(self, key: object, work_out: Callable[[], T]) -> T:
+        if key not in self._worked_out:
+            self._worked_out[key] = work_out()
+        return cast(T, self._worked_out[key])
+
+    # Characters
 
     def creature(self, key: str) -> SomeCreature:
         if key not in self._creatures:
-            values = self.state.get(key, {})
-            if key == TABLE:
-                self._creatures[key] = self.rules.table(self.party, values)
-            else:
-                member = self.members[key]
-                self._creatures[key] = self.rules.creature(key, member.name, member.role, member.sheet, values)
+            self._creatures[key] = self.creature_with(key, self.state)
         return self._creatures[key]
+
+    def creature_with(self, key: str, state: State) -> SomeCreature:
+        if key == TABLE:
+            return self.rules.table(self.party, state.get(key, {}))
+        member = self.members[key]
+        return self.rules.creature(key, member.name, member.role, member.sheet, state.get(key, {}))
 
     @property
     def table(self) -> SomeCreature:
         return self.creature(TABLE)
 
+    def weapons(self, key: str) -> tuple[CarriedWeapon, ...]:
+        return self.members[key].weapons or (
+            CarriedWeapon("unarmed", "Unarmed", self.rules.weapon({"kind": "unarmed"})),
+        )
+
+    def standing(self, key: str) -> Standing:
+        if key not in self._standings:
+            self._standings[key] = read_standing(self.state.get(key, {}))
+        return self._standings[key]
+
     def is_present(self, key: str) -> bool:
-        return key in self.members and bool(self.value(key, "present", self.members[key].starts != "reserve"))
+        if key not in self.members:
+            return False
+        standing = self.standing(key)
+        if self.members[key].role == "pc" and standing.present is False:
+            # Only a foe leaves the table, and this one has been made a player character since.
+            return self.members[key].starts != "reserve"
+        if standing.cleared_away and self.state[key].get("hp") != 0:
+            return True
+        return self.members[key].starts != "reserve" if standing.present is None else standing.present
 
     def is_hidden(self, key: str) -> bool:
-        member = self.members[key]
-        return member.role == "npc" and bool(self.value(key, "hidden", member.starts == "hidden"))
+        member, hidden = self.members[key], self.standing(key).hidden
+        return member.role == "npc" and (member.starts == "hidden" if hidden is None else hidden)
 
     def is_seen(self, key: str) -> bool:
         """Whether players know that it is at the table."""
         return self.is_present(key) and not self.is_hidden(key)
-
-    def alias(self, key: str) -> str:
-        """The name that players know it by, while that is not its own."""
-        member = self.members[key]
-        veiled = member.role == "npc" and self.value(key, "veiled", bool(member.alias))
-        return (member.alias or UNKNOWN) if veiled else ""
 
     @cached_property
     def present(self) -> list[Member]:
@@ -118,22 +107,71 @@ class Scene:
     def players(self) -> list[Member]:
         return [member for member in self.present if member.role == "pc"]
 
-    @property
-    def fighting(self) -> bool:
-        return bool(self.value(TABLE, "fight"))
+    # Names
 
-    @property
-    def turn(self) -> list[str]:
+    def bare_alias(self, key: str) -> str:
+        member, veiled = self.members[key], self.standing(key).veiled
+        is_veiled = member.role == "npc" and (bool(member.alias) if veiled is None else veiled)
+        return (member.alias or UNKNOWN) if is_veiled else ""
+
+    def alias(self, key: str) -> str:
+        """The name that players know it by, while that is not its own. No two that they see have the same."""
+        if not (alias := self.bare_alias(key)):
+            return ""
+        number = self.standing(key).alias_number or self.alias_numbers.get(key, 1)
+        return f"{alias} {number}" if number > 1 else alias
+
+    @cached_property
+    def alias_numbers(self) -> dict[str, int]:
+        """For each foe that players see under an alias: the number that it was given, or else the lowest free."""
+        veiled = {each.key: self.bare_alias(each.key) for each in self.present if not self.is_hidden(each.key)}
+        numbers = {
+            key: number for key, alias in veiled.items() if alias and (number := self.standing(key).alias_number)
+        }
+        taken = {(veiled[key], number) for key, number in numbers.items()}
+        for key, alias in veiled.items():
+            if alias and key not in numbers:
+                numbers[key] = next(number for number in count(1) if (alias, number) not in taken)
+                taken.add((alias, numbers[key]))
+        return numbers
+
+    # The fight
+
+    @cached_property
+    def fight(self) -> Fight:
+        fight = read_fight(self.state.get(TABLE, {}))
         # The start of a fight can be undone, and its turns are left behind.
-        return list(self.value(TABLE, "turn", ())) if self.fighting else []
-
-    @property
-    def shown_turn(self) -> list[str]:
-        """While a hidden foe acts, players are still shown the turn before it, and must not be told otherwise."""
-        return list(self.value(TABLE, "shown_turn", ())) if self.fighting else []
+        return fight if fight.is_on else Fight(fights_ended=fight.fights_ended)
 
     def in_turn(self, key: str) -> bool:
-        return key in self.turn or key in self.shown_turn
+        return key in self.fight.turn or key in self.fight.shown_turn
+
+    def request(self, key: str, check: str) -> RollRequest | None:
+        """The GM's request to this character for a check, while it is open."""
+        if (stored := self.state.get(key, {}).get(ASKED + check)) is None:
+            return None
+        request = read_request(stored)
+        lapsed = request.session not in (None, self.session) or request.fights_ended not in (
+            None,
+            self.fight.fights_ended,
+        )
+        return None if lapsed else request
+
+    def has_made(self, key: str, check: str) -> bool:
+        """In this turn."""
+        return MADE + check in self.state.get(key, {})
+
+    def undone_roll(self, key: str, rolled: str) -> int | None:
+        """The thread of this character's roll of this weapon or check, if its player has undone one in this turn."""
+        thread: int | None = self.state.get(key, {}).get(WITHDRAWN + rolled)
+        return thread
+
+    def clearing(self, *prefixes: str) -> list[Effect]:
+        """What clears everyone's tracks of these kinds."""
+        found = ((key, track) for key, values in self.state.items() for track in values)
+        return [put(key, track, None) for key, track in found if track.startswith(prefixes)]
+
+    # For the rules
 
     def attempt(self, actor: str, options: Options) -> SomeAttempt:
         allies = {key: self.creature(key) for key in allies_in(options) if key in self.members}
@@ -146,8 +184,10 @@ class Scene:
             in_turn=self.in_turn(actor),
         )
 
-    def attack(self, actor: str, weapon: Stats, options: Options, target: str) -> SomeAttack:
+    def attack(self, actor: str, weapon: Weapon, options: Options, target: str) -> SomeAttack:
         return Attack(**vars(self.attempt(actor, options)), weapon=weapon, target=self.creature(target))
+
+    # Other moments
 
     def after(self, effects: Iterable[Effect]) -> "Scene":
         return replace(self, state=fold(self.state, effects))
@@ -165,9 +205,10 @@ class Scene:
     def as_recorded(self, body: Body, state: State) -> "Scene":
         """With the sheets and house rules that an entry was made under, whatever has been edited since."""
         then = {
-            key: Member(key, each.name, each.role, self.rules.sheet.read(each.sheet)) for key, each in body.cast.items()
+            key: Member(key, each.name, each.role, self.rules.sheet.salvage(each.sheet)[0])
+            for key, each in body.cast.items()
         }
-        house = self.rules.house_rules.read(body.house_rules)
+        house = self.rules.house_rules.salvage(body.house_rules)[0]
         return replace(self, members={**self.members, **then}, house=house, party=body.party, state=state)
 
 
@@ -180,52 +221,23 @@ def scene_of(campaign_id: int) -> Scene:
     return scene_at(position_of(campaign_id))
 
 
+def scene_at(position: LogPosition) -> Scene:
+    sheets = sheets_of(position.pk, position.edition)
+    return Scene(sheets, sheets.members, sheets.house, sheets.party, position.state, position.seq, position.session)
+
+
 def position_of(campaign_id: int, lock: bool = False) -> LogPosition:
     """Raises LogPosition.DoesNotExist. A lock lasts until the transaction ends."""
-    for row in (_locked_table if lock else _table)(campaign_id):
+    for row in (_locked_position if lock else _position)(campaign_id):
         return LogPosition.from_db(DEFAULT_DB_ALIAS, [each.attname for each in LogPosition._meta.concrete_fields], row)
     raise LogPosition.DoesNotExist
 
 
 @compiled_once(1)
-def _table(campaign_id: int) -> QuerySet[LogPosition, Any]:
+def _position(campaign_id: int) -> QuerySet[LogPosition, Any]:
     return LogPosition.objects.filter(pk=campaign_id).values_list()
 
 
 @compiled_once(1)
-def _locked_table(campaign_id: int) -> QuerySet[LogPosition, Any]:
+def _locked_position(campaign_id: int) -> QuerySet[LogPosition, Any]:
     return LogPosition.objects.select_for_update().filter(pk=campaign_id).values_list()
-
-
-def scene_at(table: LogPosition) -> Scene:
-    return replace(_sheets(table.pk, table.edition), state=table.state, seq=table.seq, session=table.session)
-
-
-@lru_cache(maxsize=512)
-def _sheets(campaign_id: int, edition: str) -> Scene:
-    """Sheets change far less often than tracks, so each edition of them is read once."""
-    campaign = Campaign.objects.select_related("owner").get(pk=campaign_id)
-    ruleset = campaign.rules
-    weapons: dict[int, list[CarriedWeapon]] = {}
-    for weapon in Weapon.objects.filter(character__campaign=campaign):
-        weapons.setdefault(weapon.character_id, []).append(
-            CarriedWeapon(weapon.key, weapon.name, ruleset.weapon.read(weapon.stats))
-        )
-    seats = dict(Seat.objects.filter(character__campaign=campaign).values_list("character", "secret"))
-    members = {
-        each.key: Member(
-            key=each.key,
-            name=each.name,
-            role="pc" if each.role == "pc" else "npc",
-            sheet=ruleset.sheet.read(each.sheet),
-            id=each.pk,
-            group=each.group,
-            alias=each.alias,
-            starts=each.starts,
-            weapons=tuple(weapons.get(each.pk, ())),
-            seat=seats.get(each.pk, ""),
-        )
-        for each in Character.objects.filter(campaign=campaign)
-    }
-    party = sum(member.role == "pc" and member.starts != "reserve" for member in members.values())
-    return Scene(campaign, members, ruleset.house_rules.read(campaign.house_rules), party, {})

@@ -1,9 +1,11 @@
 """The one way into the log: lock, look for the token, act, append, fold, commit, wake."""
 
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from datetime import timedelta
+from typing import NamedTuple
 
 import msgspec
 from django.db import connection, transaction
@@ -17,72 +19,113 @@ from ..models import Checkpoint, Entry, LogPosition
 from ..rules.tracks import State, fold
 from . import reading
 from .entries import Body, LogEntry
-from .scene import Scene, position_of, scene_at
+from .scene import Scene, position_of, scene_at, scene_of
 from .wake import wake
 
 CHECKPOINT_EVERY = 50
+MOST_RECHECKED = 500
+"""After a correction, only so many of the latest cards are looked at again."""
+LATE_TRIES = 3
 
 # SQLite has one writer, and makes the others sleep and retry. Queueing here wakes each as soon as it may go.
 _SQLITE_QUEUE = threading.RLock()
 
 
-class LogWriter:
-    """Appends to one campaign's log, inside its lock."""
+class Overtaken(Exception):
+    """Someone else wrote before the lock was taken."""
 
-    def __init__(self, table: LogPosition, token: str) -> None:
-        self._table = table
+
+class Refold(NamedTuple):
+    """The log as it would be with some cards replaced."""
+
+    state: State
+    checkpoints: list[Checkpoint]
+    """Those that would change."""
+    cards: list[tuple[LogEntry, State]]
+    """The latest cards, from the first one replaced, each with the state before it."""
+
+
+class LogWriter:
+    """Appends to one campaign's log."""
+
+    def __init__(self, position: LogPosition, token: str, lock: Callable[[], LogPosition] | None = None) -> None:
+        """With `lock`, the log is not locked yet, and will be when something is first written."""
+        self._position = position
         self._token = token
+        self._lock = lock
         self.first: LogEntry | None = None
-        self.scene = scene_at(table)
+        self.scene = scene_at(position)
 
     def reread_sheets(self) -> None:
-        """After characters have been added."""
-        self._table.refresh_from_db(fields=["edition"])
-        self.scene = scene_at(self._table)
+        """After characters have been added or changed."""
+        self._position.refresh_from_db(fields=["edition"])
+        self.scene = scene_at(self._position)
 
     def append(self, body: Body) -> LogEntry:
         """Start a new card."""
-        table = self._table
-        table.session += body.kind == "session"
-        table.state = fold(table.state, body.effects)
-        return self._store(body, thread=None, session=table.session)
+        self._take_lock()
+        position = self._position
+        position.session += body.kind == "session"
+        position.state = fold(position.state, body.effects)
+        follows = self.first.thread if self.first else 0
+        return self._store(replace(body, follows=follows), thread=None, session=position.session)
 
-    def revise(self, head: LogEntry, body: Body, before: State) -> list[tuple[LogEntry, State]]:
-        """Replace a card, and fold again from `before` it. Returns it and each later card, with the state before."""
-        table = self._table
-        self._store(replace(body, version=""), head.thread, head.session)
-        state, refolded = before, []
-        points = list(Checkpoint.objects.filter(campaign_id=table.pk, seq__gte=head.thread).defer("state"))
-        waiting = sorted(points, key=lambda point: -point.seq)
-        for entry in reading.heads(table.pk, head.thread - 1, table.seq):
-            while waiting and waiting[-1].seq < entry.thread:
-                waiting.pop().state = state
-            refolded.append((entry, state))
+    def refold(self, bodies: Mapping[int, Body], before: State) -> Refold:
+        """Fold again with these threads replaced, from `before` the first of them. This only reads."""
+        position, first = self._position, min(bodies)
+        points = deque(Checkpoint.objects.filter(campaign_id=position.pk, seq__gte=first).order_by("seq"))
+        state, changed, cards = before, [], deque[tuple[LogEntry, State]](maxlen=MOST_RECHECKED)
+
+        def settle_checkpoints(below: int) -> None:
+            while points and points[0].seq < below:
+                if (point := points.popleft()).state != state:
+                    point.state = state
+                    changed.append(point)
+
+        for entry in reading.heads(position.pk, first - 1, position.seq):
+            settle_checkpoints(entry.thread)
+            if entry.thread in bodies:
+                entry = replace(entry, body=bodies[entry.thread])
+            cards.append((entry, state))
             state = fold(state, entry.body.effects)
-        for point in waiting:
-            point.state = state
-        Checkpoint.objects.bulk_update(points, ["state"], batch_size=100)
-        table.state = state
-        self.scene = scene_at(table)
-        return refolded
+        settle_checkpoints(position.seq + 1)
+        return Refold(state, changed, list(cards))
+
+    def adopt(self, refold: Refold) -> None:
+        """Follow this with `revise`, for each card that it replaced."""
+        self._take_lock()
+        # An upsert, since `bulk_update` is many times slower.
+        Checkpoint.objects.bulk_create(
+            refold.checkpoints, 200, update_conflicts=True, update_fields=["state"], unique_fields=["id"]
+        )
+        self._position.state = refold.state
+
+    def revise(self, head: LogEntry, body: Body) -> None:
+        self._store(replace(body, version=""), head.thread, head.session)
 
     def flag(self, head: LogEntry, flagged: bool) -> None:
         self._store(replace(head.body, flagged=flagged), head.thread, head.session)
 
+    def _take_lock(self) -> None:
+        if self._lock:
+            locked, self._lock = self._lock(), None
+            if (locked.seq, locked.edition) != (self._position.seq, self._position.edition):
+                raise Overtaken
+
     def _store(self, body: Body, thread: int | None, session: int) -> LogEntry:
-        table, ref, now = self._table, new_key(), timezone.now()
-        table.seq += 1
+        position, ref, now = self._position, new_key(), timezone.now()
+        position.seq += 1
         # Browsers order cards by their time, so it must grow even if a clock steps back.
-        table.at = at = max(now, table.at + timedelta(microseconds=1)) if table.at else now
+        position.at = at = max(now, position.at + timedelta(microseconds=1)) if position.at else now
         if thread is None:
             body = replace(body, card=ref, began=at)
         body = replace(body, version=body.version or ref)
-        entry = LogEntry(seq=table.seq, thread=thread or table.seq, session=session, ref=ref, at=at, body=body)
-        row_of(table.pk, entry, token="" if self.first else self._token).save(force_insert=True)
-        if table.seq % CHECKPOINT_EVERY == 0:
-            Checkpoint.objects.create(campaign_id=table.pk, seq=table.seq, state=table.state)
+        entry = LogEntry(seq=position.seq, thread=thread or position.seq, session=session, ref=ref, at=at, body=body)
+        row_of(position.pk, entry, token="" if self.first else self._token).save(force_insert=True)
+        if position.seq % CHECKPOINT_EVERY == 0:
+            Checkpoint.objects.create(campaign_id=position.pk, seq=position.seq, state=position.state)
         self.first = self.first or entry
-        self.scene = scene_at(table)
+        self.scene = scene_at(position)
         return entry
 
 
@@ -107,20 +150,42 @@ def writers_queue() -> AbstractContextManager[object]:
     return _SQLITE_QUEUE if connection.vendor == "sqlite" and not connection.in_atomic_block else nullcontext()
 
 
-def write(campaign_id: int, token: str, act: Callable[[LogWriter], object]) -> tuple[LogEntry | None, Scene]:
+def write(
+    campaign_id: int, token: str, act: Callable[[LogWriter], object], lock_late: bool = False
+) -> tuple[LogEntry | None, Scene]:
     """Run `act` once for this token. Returns the first entry that it wrote, now or before, and the scene after.
 
-    If `act` raises, nothing is written.
+    If `act` raises, nothing is written. With `lock_late`, it holds nobody up until it first writes, and is run again
+    if someone else has written by then.
     """
-    with writers_queue(), transaction.atomic():
-        table = position_of(campaign_id, lock=True)
-        if earlier := reading.by_token(campaign_id, token):
-            return earlier, scene_at(table)
-        log = LogWriter(table, token)
+    for _ in range(LATE_TRIES if lock_late else 0):
+        with suppress(Overtaken):
+            return _write(campaign_id, token, act, lock_late=True)
+    return _write(campaign_id, token, act, lock_late=False)
+
+
+def _write(
+    campaign_id: int, token: str, act: Callable[[LogWriter], object], lock_late: bool
+) -> tuple[LogEntry | None, Scene]:
+    with ExitStack() as held:
+
+        def lock() -> LogPosition:
+            held.enter_context(writers_queue())
+            held.enter_context(transaction.atomic())
+            return position_of(campaign_id, lock=True)
+
+        position = position_of(campaign_id) if lock_late else lock()
+        if token and (earlier := reading.by_token(campaign_id, token)):
+            return earlier, scene_of(campaign_id)
+        log = LogWriter(position, token, lock if lock_late else None)
         act(log)
         if log.first:
             LogPosition.objects.filter(pk=campaign_id).update(
-                seq=table.seq, session=table.session, at=table.at, state=table.state, version=F("version") + 1
+                seq=position.seq,
+                session=position.session,
+                at=position.at,
+                state=position.state,
+                version=F("version") + 1,
             )
             wake(campaign_id)
         return log.first, log.scene

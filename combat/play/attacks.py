@@ -1,154 +1,133 @@
-"""Runs an attack against each of its targets, and works out its effects."""
+"""Attacking, alone or as a group."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from ..log.entries import DeclaredAttack, DeclaredRoll, Report
+from ..log.entries import DeclaredAttack, Stats
 from ..log.scene import Scene
-from ..rules.creature import MAX_DEFENSE, Note, Ruling, ruling
-from ..rules.damage import Damage, Portion
-from ..rules.dice.throwing import Dice, DiceNeeded, Die
+from ..log.sheets import CarriedWeapon
+from ..log.sight import Sight
+from ..rules.attack import Options, Weapon
+from ..rules.creature import Note, note_on, ruling
+from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import Refused
-from ..rules.resolve import Result, blow_of, defense_bonus, plan_attack, roll_damage, roll_to_hit
-from ..rules.ruleset import SomeAttack, SomeBlow
-from ..rules.terms import Outcome, Verdict
-from ..rules.tracks import Effect, Gauge, put
+from ..rules.wording import Phrase
+from .command import Command, Context, check_targets, played
+from .options import check_options
+from .rolling import USUAL, RollSettings, roll
 
-OVERRULED = "overruled by the GM"
-
-
-class Shot(Dice):
-    """The dice of one beam or dart. The first has the keys of a single attack, so adding a beam keeps its faces."""
-
-    def __init__(self, dice: Dice, place: int) -> None:
-        super().__init__()
-        self._dice = dice
-        self._name = f"Shot {place + 1}: "
-        self._key = self._name if place else ""
-
-    def throw(self, dice: Sequence[Die]) -> list[int]:
-        return self._dice.throw([Die(self._key + die.key, self._name + die.name, die.sides) for die in dice])
+HOLDS_BACK = Phrase("holds_back", "does not attack: its target has fallen.")
+SITS_OUT = Phrase("sits_out", "cannot join the attack.")
 
 
-def run_attack(scene: Scene, declared: DeclaredAttack, dice: Dice, saves: Dice, public: bool) -> Report:
-    rules = scene.rules
-    options = rules.options.read(declared.options).but(**reaction_options(scene, declared, "own_roll"))
-    opening = scene.attack(declared.actor, rules.weapon.read(declared.stats), options, declared.targets[0])
-    plan_attack(rules, opening)
-    made = rules.costs(opening)
-    if scene.shown_turn and not opening.in_turn:
-        made = made.plus(ruling(opening.actor.note("acts out of turn.")))
-    volley, targets = _spread(opening, declared, rules.volley(opening))
-    made = made.plus(_wards(scene, declared, targets))
-    scene = scene.after(made.effects)
+@dataclass(frozen=True)
+class Attack(Command):
+    for_players = True
 
-    results, effects = [], list(made.effects)
-    needed, awaiting = list[Die](), list[Die]()
-    for place, key in enumerate(targets):
-        defending = reaction_options(scene, declared, "hit", place) | reaction_options(scene, declared, "damage", place)
-        attack = replace(opening, target=scene.creature(key), options=options.but(**defending))
-        # Dice with the same keys show the same faces, which is how several targets share one roll.
-        own, theirs = (Shot(dice, place), Shot(saves, place)) if volley else (dice, saves)
-        try:
-            if attack.weapon.allows_save:
-                saving = reaction_options(scene, declared, "failed_save", place)
-                result = roll_to_hit(rules, attack, theirs, f"{key} ", **saving)
-            else:
-                result = roll_to_hit(rules, attack, own)
-        except DiceNeeded as more:
-            needed += more.dice
-            continue
-        learned = _learned(scene, attack, result) if public and place not in declared.verdicts else []
-        result = overruled(result, declared.verdicts.get(place))
-        try:
-            result = _with_damage(scene, attack, result, own, declared.damages.get(place))
-        except DiceNeeded as more:
-            awaiting += more.dice
-        harm = wounds(scene, blow_of(attack, result)) if result.damage else Ruling()
-        results.append(replace(result, notes=harm.notes))
-        effects += [*learned, *harm.effects]
-        scene = scene.after(harm.effects) if place + 1 < len(targets) else scene
-    if needed:
-        raise DiceNeeded(needed)
+    actor: str
+    weapon: str
+    targets: tuple[str, ...]
+    options: Options
+    target_options: Mapping[str, Options] = field(default_factory=dict)
+    settings: RollSettings = USUAL
 
-    best = max((result.outcome for result in results), key=lambda outcome: (outcome.critical, outcome.lands))
-    after = rules.aftermath(opening, best)
-    return Report(
-        actor=declared.actor,
-        title=declared.weapon,
-        results=tuple(results),
-        shared=not volley,
-        notes=made.notes + after.notes,
-        effects=(*effects, *after.effects),
-        awaiting=DiceNeeded(awaiting).dice,
-    )
+    def check(self, sight: Sight) -> None:
+        played(sight, self.actor)
+        check_targets(sight, self.targets)
+        check_own_blast(self.actor, carried(sight.scene, self.actor, self.weapon).stats, self.targets)
+        for options in (self.options, *self.target_options.values()):
+            check_options(sight, options)
 
-
-def _spread(attack: SomeAttack, declared: DeclaredAttack, shots: int) -> tuple[bool, list[str]]:
-    """Whether each result has dice of its own, and its target. Beams and darts go round the targets in turn."""
-    several = attack.weapon.area or attack.weapon.allows_save
-    if len(declared.targets) > shots and (shots > 1 or not several):
-        raise Refused(f"This attack has {'one target' if shots == 1 else f'at most {shots} targets'}.")
-    if shots == 1:
-        return False, list(declared.targets)
-    return True, [declared.targets[shot % len(declared.targets)] for shot in range(shots)]
-
-
-def reaction_options(scene: Scene, declared: DeclaredRoll, to: str, place: int = 0) -> dict[str, bool]:
-    taken = (each for each in scene.rules.reactions if (each.key, place) in declared.reactions)
-    return {each.option: True for each in taken if each.to == to and each.option}
-
-
-def _wards(scene: Scene, declared: DeclaredAttack, targets: list[str]) -> Ruling:
-    """Reactions such as Shield, which stay on the defender until their next turn."""
-    return ruling(
-        *(
-            replace(reaction.status, until=(f"turn:{key}", "fight", "short")).on(key)
-            for reaction in scene.rules.reactions
-            for place, key in enumerate(targets)
-            if reaction.status and (reaction.key, place) in declared.reactions
+    def carry_out(self, context: Context) -> None:
+        weapon = carried(context.scene, self.actor, self.weapon)
+        declared = DeclaredAttack(
+            actor=self.actor,
+            weapon=weapon.name,
+            weapon_key=weapon.key,
+            stats=weapon.stats.as_json(),
+            options=self.options.as_json(),
+            targets=self.targets,
+            target_options={
+                key: own for key, each in self.target_options.items() if (own := differing(each, self.options))
+            },
         )
-    )
+        roll(context, "attack", declared, self.settings, rolled=f"attack {weapon.key}")
 
 
-def overruled(result: Result, verdict: Verdict | None) -> Result:
-    return replace(result, outcome=Outcome(verdict, OVERRULED, tone=result.outcome.tone)) if verdict else result
+@dataclass(frozen=True)
+class GroupAttack(Command):
+    """A card for each attacker. One that cannot attack, or whose target has just fallen, is left out."""
+
+    aims: Mapping[str, str]
+    """Each attacker's target."""
+    weapon: str
+    """By name, since each has its own."""
+    options: Options
+    settings: RollSettings = USUAL
+
+    def check(self, sight: Sight) -> None:
+        if not self.aims:
+            raise Refused("Give at least one of them a target.")
+        for actor, target in self.aims.items():
+            played(sight, actor)
+            check_targets(sight, (actor, target))
+
+    def carry_out(self, context: Context) -> None:
+        before, left_out, refusals = context.scene, list[Note](), []
+        for actor, target in self.aims.items():
+            if has_fallen(before, context.scene, target):
+                left_out.append(note_on(actor, HOLDS_BACK))
+                continue
+            try:
+                self._roll(context, actor, target)
+            except Refused as refusal:
+                refusals.append(refusal)
+                left_out.append(note_on(actor, SITS_OUT))
+        if len(refusals) == len(self.aims):
+            raise refusals[0]
+        if left_out:
+            context.record(ruling(*left_out), secrecy=self.settings.secrecy)
+
+    def _roll(self, context: Context, actor: str, target: str) -> None:
+        """Real dice are asked for under their attacker's key and name."""
+        weapon = next((each for each in context.scene.weapons(actor) if each.name == self.weapon), None)
+        prefix, name = f"{actor}/", context.scene.members[actor].name
+        if weapon is None:
+            raise Refused(f"{name} has no {self.weapon}.")
+        typed = {key.removeprefix(prefix): face for key, face in self.settings.typed.items() if key.startswith(prefix)}
+        try:
+            Attack(actor, weapon.key, (target,), self.options, {}, replace(self.settings, typed=typed)).carry_out(
+                context
+            )
+        except DiceNeeded as needed:
+            raise DiceNeeded(
+                replace(die, key=prefix + die.key, name=f"{name}: {die.name}") for die in needed.dice
+            ) from None
 
 
-def _with_damage(scene: Scene, attack: SomeAttack, result: Result, dice: Dice, ruled: int | None) -> Result:
-    if ruled is None:
-        return roll_damage(scene.rules, attack, result, dice)
-    kind = next((term.type for term in scene.rules.damage(attack, Outcome("hit"))), "")
-    return replace(result, damage=Damage((), (Portion(kind, ruled, ruled),)))
+def has_fallen(before: Scene, after: Scene, key: str) -> bool:
+    """Whether it has dropped, or died, in between."""
+    was, now = before.creature(key), after.creature(key)
+    return (now.is_down and not was.is_down) or (now.is_out and not was.is_out)
 
 
-def wounds(scene: Scene, blow: SomeBlow) -> Ruling:
-    target, harm = blow.target, scene.rules.wound(blow)
-    falls = not target.is_down and scene.after(harm.effects).creature(target.key).is_down
-    return harm.plus(ruling(Note(target.key, "is down."))) if falls else harm
+def carried(scene: Scene, actor: str, key: str) -> CarriedWeapon:
+    for weapon in scene.weapons(actor):
+        if weapon.key == key:
+            return weapon
+    raise Refused("That weapon is no longer on the sheet.")
 
 
-def _learned(scene: Scene, attack: SomeAttack, result: Result) -> list[Effect]:
-    """Narrows the range in which the table knows a foe's defense to lie: those that give the same verdict."""
-    if not result.roll or result.saving or attack.target.is_pc or not attack.actor.is_pc:
-        return []
-    plan = plan_attack(scene.rules, attack)
-    if not plan.telling:
-        return []
-    key, roll, bonus = attack.target.key, result.roll, defense_bonus(plan)
-    throw, real = roll.against(0), attack.target.sheet.defense
+def possible_targets(sight: Sight, actor: str, weapon: Weapon | None) -> list[str]:
+    """A caster can be in their own blast. With no weapon, anyone can be chosen."""
+    return [each.key for each in sight.members if each.key != actor or weapon is None or weapon.covers_area]
 
-    def agrees(defense: int) -> bool:
-        return plan.judge(throw._replace(defense=defense + bonus)) == result.outcome
 
-    # Verdicts change at most a few times as the defense rises, and never change back.
-    low = bisect_left(range(real), True, key=agrees)
-    high = real + bisect_left(range(real + 1, MAX_DEFENSE + 1), True, key=lambda defense: not agrees(defense))
-    # Once the GM has changed the defense, what was known of the old one would only mislead.
-    outdated = not scene.value(key, "seen_low", 0) <= real <= scene.value(key, "seen_high", MAX_DEFENSE)
-    return [
-        *(put(key, track, None) for track in ("seen_low", "seen_high") if outdated),
-        Effect("raise", key, (Gauge("seen_low", 0, MAX_DEFENSE),), low),
-        Effect("lower", key, (Gauge("seen_high", MAX_DEFENSE, MAX_DEFENSE),), high),
-    ]
+def check_own_blast(actor: str, weapon: Weapon, targets: tuple[str, ...]) -> None:
+    if actor in targets and not weapon.covers_area:
+        raise Refused("Only an attack on an area can catch its own attacker.")
+
+
+def differing(own: Options, usual: Options) -> Stats:
+    """One target's options, where they are not the attack's."""
+    return {name: own.fields[name].write(value) for name, value in own.given.items() if value != usual[name]}

@@ -1,5 +1,6 @@
 """Everything that people do at a table is a command. `run` decides whether they may, and carries it out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -7,13 +8,16 @@ from characters.access import Viewer
 
 from ..log import reading
 from ..log.entries import Body, Kind, LogEntry, Report
-from ..log.scene import Scene
+from ..log.scene import Scene, scene_of
+from ..log.sheets import Member
 from ..log.sight import Sight
 from ..log.writer import LogWriter, write
-from ..rules.creature import Ruling
+from ..rules.creature import Note, Ruling
 from ..rules.dice.notation import Secrecy
 from ..rules.dice.throwing import Source, at_random
 from ..rules.errors import Refused
+
+GONE = "That character is no longer at the table."
 
 
 @dataclass(frozen=True)
@@ -32,19 +36,31 @@ class Context:
     def sight(self) -> Sight:
         return Sight(self.viewer, self.scene)
 
-    def record(self, made: Ruling, kind: Kind = "event", text: str = "", secrecy: Secrecy = "public") -> LogEntry:
+    def record(
+        self, made: Ruling, kind: Kind = "event", text: str | Note = "", secrecy: Secrecy = "public"
+    ) -> LogEntry:
         """Add a card with no dice. With no notes and no text either, it is on nobody's screen."""
         after, author = self.scene.after(made.effects), self.viewer.character
         keys = [author, *(note.about for note in made.notes)]
         # Whoever is hidden once it has taken effect is left off players' copies.
         cast = {key: after.snapshot(key) for key in keys if key in after.members}
-        report = Report(actor=author if kind == "note" else "", text=text, notes=made.notes, effects=made.effects)
+        said = Note("", text) if isinstance(text, str) else text
+        report = Report(
+            actor=author if kind == "note" else "",
+            text=said.text,
+            phrase=said.phrase,
+            values=said.values,
+            notes=made.notes,
+            effects=made.effects,
+        )
         return self.log.append(Body(kind=kind, report=report, author=author, secrecy=secrecy, cast=cast))
 
 
 @dataclass(frozen=True)
 class Command:
     for_players: ClassVar[bool] = False
+    rereads_log: ClassVar[bool] = False
+    """It may read a whole game session before it writes, so it takes the lock only then."""
 
     def check(self, sight: Sight) -> None:
         """Raise Refused unless this viewer may give this command now."""
@@ -91,7 +107,35 @@ def run(viewer: Viewer, command: Command, token: str = "", source: Source = at_r
         authorise(context.sight, command)
         command.carry_out(context)
 
-    entry, scene = write(viewer.campaign_id, token, act)
+    entry, scene = write(viewer.campaign_id, token, act, lock_late=command.rereads_log)
     if entry and not ran:
         entry = reading.head(viewer.campaign_id, entry.thread)
     return Done(entry, Sight(viewer, scene), repeated=not ran)
+
+
+def already_done(viewer: Viewer, token: str) -> Done | None:
+    """For a retry that no longer makes a command, because its target has since left or its card has changed."""
+    if entry := reading.by_token(viewer.campaign_id, token):
+        return Done(reading.head(viewer.campaign_id, entry.thread), Sight(viewer, scene_of(viewer.campaign_id)), True)
+    return None
+
+
+def played(sight: Sight, key: str) -> Member:
+    """A character at the table that is this viewer's to play. Raises Refused."""
+    if not sight.viewer.plays(key) or not sight.scene.is_present(key):
+        raise Refused(GONE)
+    return sight.scene.members[key]
+
+
+def check_seen(sight: Sight, keys: Iterable[str]) -> None:
+    """A hidden foe gets the same refusal as one that does not exist."""
+    if not all(map(sight.sees, keys)):
+        raise Refused(GONE)
+
+
+def check_targets(sight: Sight, keys: tuple[str, ...]) -> None:
+    if not keys:
+        raise Refused("Choose at least one character.")
+    if len(set(keys)) < len(keys):
+        raise Refused("Choose each character once.")
+    check_seen(sight, keys)

@@ -1,97 +1,135 @@
 """Bringing foes to the table, and deciding what players know of them."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
 
-from characters.access import Viewer
-from characters.models import Character, Weapon
-from characters.signals import edited
+from characters.copies import Batch, Pattern, make_copies
+from characters.models import MAX_COPIES, Character
 
-from ..log.writer import LogWriter
-from ..rules.creature import Note, Ruling, ruling
+from ..log.entries import DeclaredCheck
+from ..log.order import turn_order
+from ..log.presence import presence_in
+from ..log.scene import Scene
+from ..log.sheets import Member
+from ..log.sight import Sight
+from ..log.state import StandingChanges, set_standing
+from ..rules.creature import Ruling, note_on, ruling
 from ..rules.errors import Refused
-from ..rules.fields import MAX_NAME
 from ..rules.ruleset import INITIATIVE
-from ..rules.tracks import put
-from .rolls import record
-from .turns import foes_roll_initiative
+from ..rules.tracks import Effect
+from ..rules.wording import Phrase
+from .command import Command, Context, played
+from .rolling import USUAL, roll
 
 MAX_AT_TABLE = 200
-STEM = MAX_NAME - 4
-"""As much of a name as leaves room for its number."""
 
-SHOWINGS: dict[str, tuple[str, object, str]] = {
-    "reveal": ("hidden", False, "appears."),
-    "hide": ("hidden", True, "is hidden from players."),
-    "unveil": ("veiled", False, "is now known by name."),
-    "veil": ("veiled", True, ""),
-    "defense": ("known", "defense", "shows its defense."),
-    "all": ("known", "all", "shows its defense, hit points and resistances."),
-    "nothing": ("known", None, ""),
-    "leave": ("present", False, "leaves the table."),
+ARRIVES = Phrase("arrives", "arrives.")
+
+Showing: TypeAlias = Literal["reveal", "hide", "unveil", "veil", "defense", "all", "nothing", "leave"]
+SHOWINGS: dict[Showing, tuple[StandingChanges, Phrase | None]] = {
+    "reveal": ({"hidden": False}, Phrase("appears", "appears.")),
+    "hide": ({"hidden": True}, Phrase("is_hidden", "is hidden from players.")),
+    "unveil": ({"veiled": False, "alias_number": None}, Phrase("known_by_name", "is now known by name.")),
+    "veil": ({"veiled": True}, None),
+    "defense": ({"known": "defense"}, Phrase("shows_defense", "shows its defense.")),
+    "all": ({"known": "all"}, Phrase("shows_all", "shows its defense, hit points and resistances.")),
+    "nothing": ({"known": None}, None),
+    "leave": ({"present": False, "cleared_away": None}, Phrase("leaves", "leaves the table.")),
 }
 
 
 class Wave(NamedTuple):
-    model: str
+    original: str
     """The key of the foe to copy."""
     number: int
-    hidden: bool
+    hidden: bool = False
 
 
-def add_foes(log: LogWriter, viewer: Viewer, waves: Iterable[Wave]) -> None:
+@dataclass(frozen=True)
+class AddFoes(Command):
     """Numbered copies, each with tracks of its own. Those that join a fight take their kind's initiative, or roll."""
-    # Those in plain sight are numbered first, or the gap would count the hidden ones.
-    waves = sorted(waves, key=lambda wave: wave.hidden)
-    if len(log.scene.present) + sum(wave.number for wave in waves) > MAX_AT_TABLE:
+
+    wave: Wave
+
+    def check(self, sight: Sight) -> None:
+        original = sight.scene.members.get(self.wave.original)
+        if original is None or original.role != "npc":
+            raise Refused("That foe is no longer in the campaign.")
+        if not 1 <= self.wave.number <= MAX_COPIES:
+            raise Refused(f"Add from 1 to {MAX_COPIES} at a time.")
+
+    def carry_out(self, context: Context) -> None:
+        context.record(bring(context, [self.wave]))
+        foes_roll_initiative(context)
+
+
+@dataclass(frozen=True)
+class Show(Command):
+    character: str
+    how: Showing
+
+    def check(self, sight: Sight) -> None:
+        if played(sight, self.character).role == "pc":
+            raise Refused("Player characters have no secrets from the table.")
+
+    def is_news(self, scene: Scene) -> bool:
+        """Whether it is worth a button. A second tap does no harm."""
+        hidden, veiled = scene.is_hidden(self.character), bool(scene.alias(self.character))
+        known = scene.standing(self.character).known
+        news = {"reveal": hidden, "hide": not hidden, "unveil": veiled, "veil": not veiled}
+        news |= {"defense": not known, "all": known != "all", "nothing": bool(known)}
+        return news.get(self.how, True)
+
+    def carry_out(self, context: Context) -> None:
+        (changes, phrase), before = SHOWINGS[self.how], context.scene
+        # Numbers that players have seen stay as they are, and a newcomer to their view takes the next.
+        made = ruling(*_keep_alias_numbers(before), *set_standing(self.character, **changes))
+        made = made.plus(ruling(*_keep_alias_numbers(before.after(made.effects))))
+        context.record(made.plus(ruling(note_on(self.character, phrase))) if phrase else made)
+
+
+def _keep_alias_numbers(scene: Scene) -> list[Effect]:
+    numbers = scene.alias_numbers.items()
+    return [
+        effect
+        for key, number in numbers
+        if not scene.standing(key).alias_number
+        for effect in set_standing(key, alias_number=number)
+    ]
+
+
+def originals(scene: Scene) -> dict[str, Member]:
+    """Each kind of foe by its name. One whose original is gone, or was never there, is copied from a copy."""
+    foes = [each for each in scene.members.values() if each.role == "npc"]
+    return {each.group: each for each in foes if each.group} | {each.name: each for each in foes if not each.group}
+
+
+def bring(context: Context, waves: Sequence[Wave], leaving: Sequence[str] = ()) -> Ruling:
+    """Make the copies, and return what brings them to the table in place of those `leaving`."""
+    made = ruling(*(effect for key in leaving for effect in set_standing(key, present=False)))
+    scene = context.scene.after(made.effects)
+    if len(scene.present) + sum(wave.number for wave in waves) > MAX_AT_TABLE:
         raise Refused(f"The limit is {MAX_AT_TABLE} characters at the table. Take some off first.")
-    scene, made = log.scene, Ruling()
-    names = [each.name for each in scene.present]
-    for wave in waves:
-        model = Character.objects.get(campaign_id=viewer.campaign_id, key=wave.model)
-        kind = model.group or model.name
-        shared = next((scene.value(each.key, INITIATIVE) for each in scene.present if each.group == kind), None)
-        for copy in _copies(model, kind, _endings(kind, wave.number, names)):
-            names.append(copy.name)
-            arrives = {"present": True, "hidden": wave.hidden, INITIATIVE: shared}
-            made = made.plus(ruling(*(put(copy.key, *each) for each in arrives.items()), Note(copy.key, "arrives.")))
-    edited(viewer.campaign_id)
-    log.reread_sheets()
-    record(log, viewer, made)
-    foes_roll_initiative(log, viewer)
+    characters = Character.objects.filter(campaign=scene.campaign.pk)
+    batches = [Batch(Pattern.of(characters.get(key=key)), number, hidden) for key, number, hidden in waves]
+    copies = make_copies(scene.campaign.pk, batches, presence_in(scene), in_reserve=True)
+    context.log.reread_sheets()
+    for batch, each_copy in zip(batches, copies, strict=True):
+        kin = (each.key for each in scene.present if each.group == batch.pattern.kind)
+        initiative = next((scene.standing(key).initiative for key in kin), None)
+        for copy in each_copy:
+            arrives = set_standing(copy.key, present=True, hidden=batch.hidden, initiative=initiative)
+            made = made.plus(ruling(*arrives, note_on(copy.key, ARRIVES)))
+    return made
 
 
-def _endings(kind: str, count: int, taken: list[str]) -> list[str]:
-    """Numbers that carry on from those at the table. The only one of its kind needs none."""
-    split = (name.rpartition(" ") for name in taken)
-    numbers = [int(last) for stem, _, last in split if stem == kind[:STEM] and last.isdecimal()]
-    first = max(numbers, default=int(kind in taken)) + 1
-    return [""] if count == 1 and first == 1 else [f" {number}" for number in range(first, first + count)]
-
-
-def _copies(model: Character, kind: str, endings: list[str]) -> list[Character]:
-    alias = model.alias.rstrip("0123456789 ") if model.group else model.alias
-    copies = Character.objects.bulk_create(
-        Character(
-            campaign_id=model.campaign_id,
-            name=(kind[:STEM] + ending)[:MAX_NAME] if ending else kind,
-            alias=alias and (alias[:STEM] + ending)[:MAX_NAME],
-            role="npc",
-            starts="reserve",
-            group=kind,
-            sheet=model.sheet,
-        )
-        for ending in endings
-    )
-    weapons = list(model.weapons.all())
-    Weapon.objects.bulk_create(
-        Weapon(character=copy, key=each.key, name=each.name, stats=each.stats) for copy in copies for each in weapons
-    )
-    return copies
-
-
-def show(log: LogWriter, viewer: Viewer, key: str, how: str) -> None:
-    if log.scene.members[key].role == "pc":
-        raise Refused("Player characters have no secrets from the table.")
-    track, value, text = SHOWINGS[how]
-    record(log, viewer, ruling(put(key, track, value), *[Note(key, text)] * bool(text)))
+def foes_roll_initiative(context: Context) -> None:
+    """For those that have none. Foes of a kind share a roll, which one that players can see makes."""
+    scene = context.scene
+    if not scene.fight.is_on or INITIATIVE not in scene.rules.check:
+        return
+    for slot in turn_order(scene, (each for each in scene.present if each.role == "npc")):
+        if slot.initiative is None:
+            first, *alike = sorted(slot.keys, key=scene.is_hidden)
+            roll(context, "check", DeclaredCheck(actor=first, check=INITIATIVE, alike=tuple(alike)), USUAL)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from .creature import Creature, Edge, S_co, Sheet
-from .dice.notation import parse
+from .dice.notation import Secrecy, parse
 from .errors import RulesError
 from .fields import Choice, DiceField, Number, OptionalNumber, Record, Toggle, titled
 from .terms import Term, terms_of
@@ -19,7 +19,8 @@ class Weapon(Record):
     kind = Choice("Kind", "melee", titled("melee", "ranged", "melee_spell", "ranged_spell", "unarmed"))
     damage = DiceField(
         "Damage",
-        help="Such as 1d8[slashing]+1d6[fire]. Leave out any ability modifier, unless the attack bonus is printed.",
+        typed=True,
+        help="Such as {example}. Leave out any ability modifier, unless the attack bonus is printed.",
     )
     attack_bonus = DiceField(
         "Printed attack bonus",
@@ -42,7 +43,8 @@ class Weapon(Record):
 
     def validate(self) -> None:
         if not self.damage and self.kind != "unarmed":
-            raise RulesError("damage: Give the damage, such as 1d8[slashing]. Only an unarmed attack needs none.")
+            example = self.damage_types.example
+            raise RulesError(f"damage: Give the damage, such as {example}. Only an unarmed attack needs none.")
         if self.allows_save and not self.save:
             raise RulesError("save: Choose which save the target makes.")
 
@@ -59,6 +61,10 @@ class Weapon(Record):
         return self.resolution == "attack"
 
     @property
+    def covers_area(self) -> bool:
+        return self.area or self.allows_save
+
+    @property
     def allows_save(self) -> bool:
         return self.resolution.startswith("save")
 
@@ -69,7 +75,7 @@ class Options(Record):
     advantage = Number("Advantage", 0, checks=True)
     disadvantage = Number("Disadvantage", 0, checks=True)
     bonus = DiceField("Bonus to the roll", checks=True, lasting=True, help="Such as 1d4 or -2. It stays until cleared.")
-    extra_damage = DiceField("Extra damage", help="Such as 2d6, or 1d6[fire].")
+    extra_damage = DiceField("Extra damage", typed=True, help="Such as 2d6. With no type, it takes the weapon's.")
 
 
 W_co = TypeVar("W_co", bound=Weapon, covariant=True)
@@ -89,6 +95,7 @@ class Attempt(Generic[S_co, O_co, H_co]):
     allies: Mapping[str, Creature[S_co]] = field(default_factory=dict)
     in_turn: bool = False
     """A fight is on, and it is the actor's turn."""
+    secrecy: Secrecy = "public"
     facing: "Attack[Any, Any, Any, Any] | None" = None
     """For a save: the spell or blow that called for it."""
 

@@ -1,7 +1,7 @@
 """A character as a rule sees it: a frozen sheet, with its tracks and conditions at one moment."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -20,8 +20,8 @@ class Sheet(Record):
 
     max_hp = Number("Hit points", 10, 1, 99_999)
     defense = Number("Defense", 10, 0, MAX_DEFENSE)
-    resistant = Words("Resistant to", help="Damage types, with commas between.")
-    immune = Words("Immune to", help="Damage types, with commas between.")
+    resistant = Words("Resistant to", typed=True, help="Damage types, with commas between.")
+    immune = Words("Immune to", typed=True, help="Damage types, with commas between.")
     counters = NamedNumbers("Counters", help="Refilled by a long rest. For example: Spell slots 3, Rages 2")
     supplies = NamedNumbers("Supplies", help="Counters that no rest refills. For example: Arrows 20")
 
@@ -61,6 +61,21 @@ class Status:
     @property
     def track(self) -> str:
         return STATUS + (self.condition or f"~{self.key or self.name.casefold()}")
+
+    @property
+    def last_round(self) -> int | None:
+        """If it lasts some rounds: the round in which it ends."""
+        moments = (moment.split(":") for moment in self.until if moment.startswith("round:"))
+        # "round:4" is the start of round 4, and "round:3:key" a turn in round 3.
+        return min((int(number) - (not turn) for _, number, *turn in moments), default=None)
+
+    def reach(self, this_round: int) -> tuple[int, float]:
+        """Greater for one that lasts longer."""
+        if any(moment.startswith("turn:") for moment in self.until):
+            return 0, this_round + 0.5
+        if self.last_round is not None:
+            return 0, self.last_round
+        return next((rank for rank, end in enumerate(("fight", "short", "long"), 1) if end in self.until), 4), 0
 
     def on(self, subject: str) -> Effect:
         stored = {**asdict(self), "until": list(self.until)}
@@ -129,7 +144,12 @@ class Creature(Generic[S_co]):
 
     @property
     def is_out(self) -> bool:
-        return (self.is_down and not self.is_pc) or any(condition.out for condition in self.conditions)
+        return (self.is_down and not self.is_pc) or self.beyond_healing is not None
+
+    @property
+    def beyond_healing(self) -> Condition | None:
+        """Death, or whatever else takes it out of the game until the GM says otherwise."""
+        return next((condition for condition in self.conditions if condition.out), None)
 
     @property
     def helpless(self) -> Condition | None:
@@ -147,7 +167,9 @@ class Creature(Generic[S_co]):
     def __getitem__(self, key: str) -> int:
         """A track's value; 0 for a track that it does not have."""
         track = self.tracks.get(key)
-        return max(0, min(int(self.values.get(key, track.start)), track.most)) if track else 0
+        if track is None:
+            return 0
+        return track.start if track.idle else max(0, min(int(self.values.get(key, track.start)), track.most))
 
     def gauge(self, key: str) -> Gauge:
         return Gauge(key, self.tracks[key].start, self.tracks[key].most)
@@ -171,7 +193,13 @@ class Creature(Generic[S_co]):
         return [self.add("hp", amount), *self.reset("heal")] if amount > 0 else []
 
     def gain(self, condition: Condition, *until: str) -> Effect:
-        return Status(condition.label, condition.key, until=until).on(self.key)
+        return self.take_on(Status(condition.label, condition.key, until=until))
+
+    def take_on(self, status: Status, this_round: int = 0) -> Effect:
+        """Having it again never makes it end sooner."""
+        had = [each for each in self.statuses if each.track == status.track]
+        longest = max((status, *had), key=lambda each: each.reach(this_round))
+        return replace(status, until=longest.until).on(self.key)
 
     def lose(self, *conditions: Condition) -> list[Effect]:
         return [put(self.key, STATUS + condition.key, None) for condition in conditions if self.has(condition)]

@@ -25,7 +25,7 @@ R = TypeVar("R", bound=Record)
 def resolve_attack(document: object) -> dict[str, Any]:
     """Resolve one attack, given as JSON. Raises RulesError if it cannot be read."""
     ruleset, attack = read_attack(document)
-    listed = _faces(_mapping("An attack", document).get("faces"))
+    listed = read_faces(_mapping("An attack", document).get("faces"))
     try:
         result = resolve(ruleset, attack, Dice(source=listed or at_random))
     except Refused as refusal:
@@ -51,7 +51,7 @@ def attack_odds(document: object) -> dict[str, Any]:
 
 
 def read_attack(document: object) -> tuple[Ruleset, SomeAttack]:
-    _check_size(document)
+    check_size(document)
     parts = _mapping("An attack", document)
     for name in parts:
         if name not in PARTS:
@@ -62,23 +62,23 @@ def read_attack(document: object) -> tuple[Ruleset, SomeAttack]:
     return ruleset, Attack(
         actor=_creature(ruleset, "attacker", parts.get("attacker"), "pc"),
         target=_creature(ruleset, "target", parts.get("target"), "npc"),
-        weapon=_record("weapon", ruleset.weapon, parts.get("weapon")),
-        options=_record("options", ruleset.options, parts.get("options")),
-        house=_record("house_rules", ruleset.house_rules, parts.get("house_rules")),
+        weapon=read_record("weapon", ruleset.weapon, parts.get("weapon")),
+        options=read_record("options", ruleset.options, parts.get("options")),
+        house=read_record("house_rules", ruleset.house_rules, parts.get("house_rules")),
         table=ruleset.table(0, {}),
     )
 
 
-def _check_size(value: object, depth: int = 0) -> None:
+def check_size(value: object, depth: int = 0) -> None:
     """Error messages quote what they were given, and Python cannot print these."""
     if depth > MAX_DEPTH:
         raise RulesError(f"The limit is {MAX_DEPTH} lists and objects, one inside another.")
     if isinstance(value, dict | list | tuple):
         for each in value.values() if isinstance(value, dict) else value:
             if not isinstance(each, str):
-                _check_size(each, depth + 1)
+                check_size(each, depth + 1)
     elif isinstance(value, int) and value.bit_length() > 1_000:
-        raise RulesError("A number in this attack is far too long.")
+        raise RulesError("A number in it is far too long.")
 
 
 def _mapping(what: str, value: object) -> dict[str, Any]:
@@ -87,7 +87,7 @@ def _mapping(what: str, value: object) -> dict[str, Any]:
     return dict(value)
 
 
-def _record(part: str, kind: type[R], value: object) -> R:
+def read_record(part: str, kind: type[R], value: object) -> R:
     try:
         return kind.read({} if value is None else value)
     except RulesError as error:
@@ -113,7 +113,7 @@ def _creature(ruleset: Ruleset, part: str, value: object, usual: Role) -> SomeCr
     return ruleset.creature(part, f"The {part}", role, sheet, values)
 
 
-def _faces(value: object) -> Listed | None:
+def read_faces(value: object) -> Listed | None:
     if value is None:
         return None
     listed = {}

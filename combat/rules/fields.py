@@ -5,10 +5,12 @@ A record declares fields as class attributes. On an instance, each is a plain, c
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
+from .damage_types import DamageTypes, as_notation, type_named
 from .dice.notation import parse
 from .errors import RulesError
 from .expression import Sum, bounds
@@ -54,6 +56,11 @@ class Field(Generic[T]):
     gm_only: bool = False
     checks: bool = False
     """For an option: it applies to checks as well as attacks."""
+    per_target: bool = False
+    """For an option: each of several targets can have its own answer."""
+    typed: bool = False
+    """It holds damage types, which are read as its record's `damage_types` name them."""
+    types: DamageTypes = DamageTypes()  # noqa: RUF009 (it is immutable)
     name: str = ""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -181,7 +188,7 @@ class Words(Field[tuple[str, ...]]):
 
     def read(self, value: object) -> tuple[str, ...]:
         # Checked again in lower case, where two names can become one, and "İ" becomes two characters.
-        return tuple(_items([item.lower() for item in _items(value)]))
+        return tuple(_items([self.types.read(item.lower()) for item in _items(value)]))
 
 
 @dataclass(eq=False)
@@ -189,6 +196,8 @@ class Allies(Field[tuple[str, ...]]):
     """The keys of characters who join in. Away from a table, a number stands for that many."""
 
     default: tuple[str, ...] = ()
+    able: Callable[[Any], object] = bool
+    """Given an ally: whether they could."""
 
     def read(self, value: object) -> tuple[str, ...]:
         if isinstance(value, list | tuple):
@@ -227,8 +236,7 @@ class DiceField(Field[Sum]):
             raise RulesError(f"{quoted(value)} is not dice notation.")
         if not str(value).strip():
             return Sum()
-        # A stat block gives the mean first: "7 (1d8 + 3) slashing".
-        text = re.sub(r"^\s*[0-9]+\s*\(([0-9]+d[^()]*)\)", r"\1", str(value))
+        text = as_notation(str(value))
         notation = parse(text)
         if notation.secrecy != "public":
             raise RulesError("A command cannot make this roll secret: leave it out, and choose who sees the roll.")
@@ -237,13 +245,13 @@ class DiceField(Field[Sum]):
         *rest, last = notation.dice.parts
         # People write "1d8+3 slashing" as often as "1d8+3[slashing]".
         uncommented = re.sub(r"(\[[^\[\]]*\])|#.*", r"\1", text, flags=re.DOTALL)
-        words = parse(uncommented).label.lower().removesuffix("damage").strip("() ")
+        words = type_named(parse(uncommented).label)
         if re.search(r"[\[\]\uff3b\uff3d]", words):
             raise RulesError(f"{quoted(words)} is not a damage type. Put # before a comment.")
         if words and last.type:
             raise RulesError(f"{quoted(words)} follows a damage type. Give it dice of its own, or put # before it.")
         dice = Sum((*rest, replace(last, type=last.type or words)))
-        return parse(str(dice)).dice
+        return parse(str(self.types.in_dice(dice))).dice
 
     def write(self, value: Sum) -> object:
         return str(value)
@@ -253,10 +261,14 @@ class Record:
     """Checked values for a set of fields. Whatever is left out has its default."""
 
     fields: ClassVar[dict[str, Field[Any]]] = {}
+    damage_types: ClassVar[DamageTypes] = DamageTypes()
 
     def __init_subclass__(cls) -> None:
         inherited = {name: each for base in cls.__bases__ for name, each in getattr(base, "fields", {}).items()}
         cls.fields = inherited | {each.name: each for each in vars(cls).values() if isinstance(each, Field)}
+        for name in [name for name, each in cls.fields.items() if each.typed]:
+            cls.fields[name] = own = copy(getattr(cls, name))
+            own.types, own.help = cls.damage_types, own.help.replace("{example}", cls.damage_types.example)
 
     def __init__(self, given: Mapping[str, Any] | None = None) -> None:
         self.given = given or {}

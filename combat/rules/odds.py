@@ -45,16 +45,19 @@ class Odds(Chances):
         return mean(self.damage)
 
 
-def chances(ruleset: Ruleset, attack: SomeAttack) -> Chances:
-    """The odds of each verdict alone, which is far less work than `odds`."""
+def chances(ruleset: Ruleset, attack: SomeAttack, shared: Budget | None = None) -> Chances:
+    """The odds of each verdict alone, which is far less work than `odds`. Many questions can share one budget."""
+    shared = shared or Budget()
     plan = plan_attack(ruleset, attack)
     if attack.weapon.resolution == "automatic":
         return Chances({roll_to_hit(ruleset, attack, Dice(source=None)).outcome: Fraction(1)})
     if not attack.weapon.allows_save:
-        return Chances(_judged(plan, attack.target.sheet.defense + defense_bonus(plan)))
+        return Chances(_judged(plan, attack.target.sheet.defense + defense_bonus(plan), shared))
     check, attempt, difficulty = saving_throw(ruleset, attack)
     saves: dict[Outcome, Fraction] = defaultdict(Fraction)
-    for outcome, chance in (_judged(check.plan(attempt), difficulty) if check.plan else {Outcome(""): 1}).items():
+    for outcome, chance in (
+        _judged(check.plan(attempt), difficulty, shared) if check.plan else {Outcome(""): 1}
+    ).items():
         saves[as_save(outcome)] += chance
     return Chances(dict(saves))
 
@@ -107,23 +110,29 @@ def _marked(ruleset: Ruleset, attack: SomeAttack, damage: Weights) -> Weights | 
     return dict(sorted(marked.items()))
 
 
-def _judged(plan: Plan, defense: int) -> Mapping[Outcome, Fraction]:
-    answer = _outcomes(tuple(term.amount or 0 for term in plan.natural), summed(plan.terms), plan.judge, defense)
+def _judged(plan: Plan, defense: int, shared: Budget) -> Mapping[Outcome, Fraction]:
+    """An answer that was kept is paid for all the same, so that what a page shows does not depend on the cache."""
+    shared.spend(0)
+    natural = tuple(term.amount or 0 for term in plan.natural)
+    answer, steps = _outcomes(natural, summed(plan.terms), plan.judge, defense)
+    shared.spend(steps)
     if isinstance(answer, str):
         raise NoOdds(answer)
     return answer
 
 
-@lru_cache(maxsize=4096)
-def _outcomes(natural: tuple[Node, ...], rest: Sum, judge: Judge, defense: int) -> Mapping[Outcome, Fraction] | str:
-    """Pages ask the same few questions all evening, so answers are kept, and so is the reason for having none."""
+@lru_cache(maxsize=1024)  # Each is a few fractions, of at most MAX_BITS.
+def _outcomes(
+    natural: tuple[Node, ...], rest: Sum, judge: Judge, defense: int
+) -> tuple[Mapping[Outcome, Fraction] | str, int]:
+    """The answer or the reason for having none, and its cost. Pages ask the same few questions all evening."""
     budget = Budget()
     try:
         dice, others = [distribution(node, budget) for node in natural], distribution(rest, budget)
         bits = sum(map(bits_of, (*dice, others)))
         budget.spend(prod(map(len, dice)) * len(others) * (20 + product_steps(bits, bits)), bits)
     except NoOdds as error:
-        return str(error)
+        return str(error), budget.spent
     extras = sorted(others)
     below = [0, *accumulate(others[extra] for extra in extras)]
     weights: dict[Outcome, int] = defaultdict(int)
@@ -145,4 +154,4 @@ def _outcomes(natural: tuple[Node, ...], rest: Sum, judge: Judge, defense: int) 
                 ahead.append((middle, judge(Throw(faces, base + extras[middle], defense))))
         weights[outcome] += ways * (below[-1] - below[start])
     total = sum(weights.values())
-    return {outcome: Fraction(weight, total) for outcome, weight in weights.items()}
+    return {outcome: Fraction(weight, total) for outcome, weight in weights.items()}, budget.spent

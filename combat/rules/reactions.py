@@ -28,7 +28,9 @@ def answers(reaction: Reaction, results: Sequence[Result], place: int, traits: I
 
 
 def can_react(reaction: Reaction, before: SomeCreature, now: SomeCreature) -> bool:
-    """`before` is the creature as it was just before the roll."""
+    """It is judged by how they were just before the roll, so it can answer the blow that dropped them."""
+    if before.is_out or (before.helpless and not reaction.while_helpless):
+        return False
     if reaction.status and reaction.status.track in before.values:
         return False
     return bool(reaction.able(now))

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from .attack import Attack, Attempt, Blow, Options, Weapon
 from .creature import Condition, Creature, Role, Ruling, Sheet, Status, ruling
 from .damage import Resist
+from .damage_types import DamageTypes
 from .errors import Refused
 from .fields import Record
 from .terms import Outcome, Plan, Term, Throw
@@ -56,6 +57,10 @@ class Check:
     difficulty: int | None = None
     offered: Callable[[SomeAttempt], object] | None = None
     """For one that is only sometimes possible. While it is, it stands beside the attack form."""
+    once_a_turn: bool = False
+    """In a fight, it is made once, on one's own turn."""
+    counts_when_blind: bool = False
+    """`then` keeps its own secrets, so it need not wait until a blind roll is revealed."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,8 @@ class Reaction:
     """Put on the defender until the start of their next turn."""
     not_against: str = ""
     """A trait of weapons that it cannot answer."""
+    while_helpless: bool = False
+    """It takes no action, so one who cannot act may still use it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -126,6 +133,8 @@ class Ruleset:
     conditions: Sequence[Condition] = ()
     implied: Callable[[SomeCreature], Iterable[Condition]] = lambda creature: ()
     """Conditions that follow from the tracks."""
+    revive: Callable[[SomeCreature], Ruling] = lambda creature: ruling(*creature.heal(1))
+    """What the GM's word does for one who is beyond healing."""
     checks: Sequence[Check] = ()
     turns: Turns = Turns()
     rests: Sequence[Rest] = (Rest("short", "Short rest", heals=True), Rest("long", "Long rest"))
@@ -138,6 +147,18 @@ class Ruleset:
     @cached_property
     def check(self) -> Mapping[str, Check]:
         return {check.key: check for check in self.checks}
+
+    @cached_property
+    def condition(self) -> Mapping[str, Condition]:
+        return {condition.key: condition for condition in self.conditions}
+
+    @cached_property
+    def rest(self) -> Mapping[str, Rest]:
+        return {rest.key: rest for rest in self.rests}
+
+    @property
+    def damage_types(self) -> DamageTypes:
+        return self.weapon.damage_types
 
     def creature(self, key: str, name: str, role: Role, sheet: Sheet, values: Mapping[str, Any]) -> SomeCreature:
         bare = Creature(key, name, role, sheet, values)

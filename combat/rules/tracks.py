@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from .dice.notation import Secrecy
+
 TABLE = "table"
 """The subject of tracks that belong to no character."""
 STATUS = "status:"
@@ -28,6 +30,10 @@ class Track:
     """Shown only while it is not at its start."""
     overflow: str = ""
     """A track that loses 1 when this one is forced past its top."""
+    idle: bool = False
+    """It cannot matter just now, and reads as its start whatever is stored."""
+    secrecy: Secrecy = "public"
+    """While secret rolls count toward it, it is as secret as they are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +48,11 @@ class Gauge:
         value: int = values.get(self.track, self.start)
         return max(0, min(value, self.most))
 
+    def write(self, values: dict[str, Any], wanted: int) -> None:
+        values[self.track] = max(0, min(wanted, self.most))
+        if values[self.track] == self.start:
+            del values[self.track]
+
 
 @dataclass(frozen=True, slots=True)
 class Effect:
@@ -50,11 +61,13 @@ class Effect:
     - add: `amount` to the gauge.
     - drain: `amount` from each gauge in turn, until it is used up.
     - raise, lower: the gauge to `amount`, unless it is already past it.
+    - resize: the first gauge has become the second, and what was used of it stays used. With an `amount` of 1,
+      an empty one stays empty, and any other keeps at least 1.
     - set: `track` to `value`; None puts it back to its start.
     - expire: end the statuses, on any subject, that last until one of the moments in `value`.
     """
 
-    op: Literal["add", "drain", "raise", "lower", "set", "expire"]
+    op: Literal["add", "drain", "raise", "lower", "resize", "set", "expire"]
     subject: str = TABLE
     gauges: tuple[Gauge, ...] = ()
     amount: int = 0
@@ -94,15 +107,16 @@ def _applied(values: dict[str, Any], effect: Effect) -> dict[str, Any]:
         values[effect.track] = effect.value
         if effect.value is None:
             del values[effect.track]
+    if effect.op == "resize":
+        old, new = effect.gauges
+        now = old.read(values)
+        wanted = now + new.most - old.most
+        new.write(values, wanted if not effect.amount else max(1, wanted) if now else 0)
+        return values
     left = effect.amount
     for gauge in effect.gauges:
         now = gauge.read(values)
         wanted = {"add": now + left, "drain": now - left, "raise": max(now, left), "lower": min(now, left)}[effect.op]
-        after = max(0, min(wanted, gauge.most))
-        # A track at its start is left absent, so that a character at full health follows a raised maximum.
-        if after == gauge.start:
-            values.pop(gauge.track, None)
-        else:
-            values[gauge.track] = after
-        left -= now - after
+        gauge.write(values, wanted)
+        left -= now - gauge.read(values)
     return values

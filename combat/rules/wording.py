@@ -1,6 +1,6 @@
 """What the log says in words. An entry holds a phrase's key and its values, and is worded when it is shown."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -16,8 +16,10 @@ class Phrase:
     key: str
     text: str
     """With a place for each value, as in "gains {amount} Hope."."""
+    tells: str = ""
+    """The key of a track that its values give away."""
     vague: str = ""
-    """What is said instead to someone who may not know the values."""
+    """What is said instead to someone who may not know that track."""
 
     def __post_init__(self) -> None:
         if _PHRASES.setdefault(self.key, self) != self:
@@ -27,11 +29,11 @@ class Phrase:
         return self.text.format_map(values)
 
 
-def words(key: str, values: Values, stored: str, vaguely: bool = False) -> str:
+def words(key: str, values: Values, stored: str, secret_tracks: Container[str] = ()) -> str:
     """In today's words. What has no phrase that this release knows is shown as it was stored."""
     if (phrase := _PHRASES.get(key)) is None:
         return stored
     try:
-        return phrase.vague if vaguely and phrase.vague else phrase.said(values)
+        return phrase.vague if phrase.tells in secret_tracks else phrase.said(values)
     except KeyError:
         return stored

@@ -1,6 +1,5 @@
 """What the crispy template pack needs to draw a field as chips."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
@@ -8,12 +7,9 @@ from django import template
 from django.forms import BoundField
 from django.utils.safestring import SafeString
 
-from ..live.render import one_line
+from ..live.remembering import fragment, remembered
 
 register = template.Library()
-
-MOST_DRAWN = 512
-_drawn: dict[object, SafeString] = {}
 
 
 class Option(NamedTuple):
@@ -63,12 +59,7 @@ def shelves(field: BoundField) -> Shelves:
 
 @register.filter
 def as_chips(options: list[Option]) -> SafeString:
-    return SafeString(" ".join(map(_chip, options)))
-
-
-@lru_cache(maxsize=3072)
-def _chip(option: Option) -> SafeString:
-    return one_line("controls/chip.html", option=option)
+    return SafeString(" ".join(fragment("controls/chip.html", option=each) for each in options))
 
 
 @register.filter
@@ -77,8 +68,4 @@ def control(field: BoundField) -> SafeString:
     inner, widget = field.field, field.field.widget
     look = (field.auto_id, field.label, field.help_text, type(widget), *widget.attrs.items(), inner.required)
     key = (look, repr(field.value()), *field.errors, *getattr(widget, "choices", ()), getattr(inner, "rule", None))
-    if (html := _drawn.get(key)) is None:
-        if len(_drawn) >= MOST_DRAWN:
-            _drawn.clear()
-        html = _drawn[key] = as_crispy_field(field)
-    return html
+    return remembered(key, lambda: as_crispy_field(field))

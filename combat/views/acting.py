@@ -1,4 +1,4 @@
-"""The views that write to the log."""
+"""The views that give commands."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -8,26 +8,31 @@ from django_htmx.http import trigger_client_event
 
 from characters.access import Viewer
 
+from .. import play
 from ..forms.attack import AttackForm
 from ..forms.base import TableForm, new_token
 from ..forms.draft import AttackDraft, kept_after_roll, still_stands
+from ..forms.rolls import CheckForm, DiceForm
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import RulesError
+from ..rules.tracks import TABLE
 from .access import SEATED, admits, is_htmx, sight_of
-from .posting import TOKEN, Invalid, ask_for_damage, ask_for_dice, post
+from .choices import remember_attack, remember_settings, usual_settings
+from .posting import Invalid, ask_for_damage, ask_for_dice, post
 from .replies import dialog, done, refusal
 from .sheets import sheet_dialog
 from .table import attack_context, table_page
+from .tokens import TOKEN
 
 
 @require_http_methods(["GET", "POST"])
 @admits(*SEATED)
 def act(request: HttpRequest, viewer: Viewer, form_class: type[TableForm]) -> HttpResponse:
-    if not (viewer.is_gm or form_class.for_players):
+    if not play.may_give(viewer, form_class.gives):
         raise PermissionDenied
     try:
         if request.method == "GET":
-            return _show(request, form_class(sight_of(viewer), request.GET))
+            return _show(request, form_class(sight_of(viewer), request.GET, initial=usual_settings(request)))
         posted = post(request, viewer, form_class)
     except Invalid as invalid:
         return _show(request, invalid.form)
@@ -35,14 +40,25 @@ def act(request: HttpRequest, viewer: Viewer, form_class: type[TableForm]) -> Ht
         return ask_for_dice(request, viewer, needed.dice)
     except RulesError as reason:
         return refusal(request, viewer, form_class.title or "That cannot be done", reason)
-    if form_class.in_sheet and is_htmx(request) and request.GET.get("character") != "table":
+    if _stays_in_sheet(request, form_class):
         return sheet_dialog(request, posted.sight, request.GET.get("character", ""))
-    reply = ask_for_damage(request, viewer, posted.entry) or done(request, viewer)
+    reply = ask_for_damage(request, posted) or done(request, viewer)
+    if "secrecy" in request.POST and form_class in (CheckForm, DiceForm) and not is_htmx(request):
+        remember_settings(reply, viewer, request.POST)
     return trigger_client_event(reply, "repeated") if posted.repeated else reply
 
 
+def _stays_in_sheet(request: HttpRequest, form_class: type[TableForm]) -> bool:
+    return form_class.in_sheet and is_htmx(request) and request.GET.get("character") != TABLE
+
+
 def _show(request: HttpRequest, form: TableForm) -> HttpResponse:
-    if form.errors and not form.fields:
+    """A refusal of something tapped on a sheet is shown on that sheet."""
+    if form.errors and isinstance(form, CheckForm) and "check" not in request.GET:
+        return sheet_dialog(request, form.sight, form.actor.key, form)
+    if form.errors and _stays_in_sheet(request, type(form)):
+        return sheet_dialog(request, form.sight, form.character(), problem=form.problem)
+    if form.errors and (not form.fields or "check" in request.GET):
         return refusal(request, form.viewer, form.title, form.problem)
     return dialog(request, form.viewer, form.template, form=form)
 
@@ -60,24 +76,36 @@ def attack(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return ask_for_dice(request, viewer, needed.dice)
     except RulesError as reason:
         return _redrawn(request, viewer, request.POST, str(reason))
-    kept = kept_after_roll(posted.sight, request.POST)
+    reply = _after_attack(request, posted)
+    remember_attack(reply, posted.sight, request.POST)
     if not is_htmx(request):
-        return ask_for_damage(request, viewer, posted.entry) or redirect(f"{viewer.base}?{kept.urlencode()}")
+        remember_settings(reply, viewer, request.POST)
+    return reply
+
+
+def _after_attack(request: HttpRequest, posted: play.Done) -> HttpResponse:
+    viewer, kept = posted.sight.viewer, kept_after_roll(posted.sight, request.POST)
+    if not is_htmx(request):
+        return ask_for_damage(request, posted) or redirect(f"{viewer.base}?{kept.urlencode()}")
     if posted.repeated or not still_stands(posted.sight, request.POST):
         problem = "That roll had already been made." if posted.repeated else ""
         context = attack_context(AttackDraft(posted.sight, kept), new_token(), problem)
     else:
         context = {"attack_token": new_token()}
-    return ask_for_damage(request, viewer, posted.entry, **context) or done(request, viewer, **context)
+    return ask_for_damage(request, posted, **context) or done(request, viewer, **context)
 
 
 def _redrawn(request: HttpRequest, viewer: Viewer, data: QueryDict, problem: str = "") -> HttpResponse:
     """It keeps its token: if a roll went through and its reply was lost, tapping again must not roll twice."""
     sight = sight_of(viewer)
     token = data["token"] if TOKEN.fullmatch(data.get("token", "")) else new_token()
-    context = attack_context(AttackDraft(sight, data), str(token), problem)
+    form = AttackDraft(sight, data)
+    context = attack_context(form, str(token), problem)
     if not is_htmx(request):
-        return table_page(request, sight, context)
-    if problem:
-        return done(request, viewer, **context)
-    return render(request, "combat/_attack.html", context | {"viewer": viewer})
+        reply = table_page(request, sight, context)
+    elif problem:
+        reply = done(request, viewer, **context)
+    else:
+        reply = render(request, "combat/_attack.html", context | {"viewer": viewer})
+    remember_attack(reply, sight, form.values)
+    return reply

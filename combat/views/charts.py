@@ -1,17 +1,16 @@
 """Bar charts, laid out on the server and drawn as SVG by a template."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from ..display.forecast import percent, stand_ins
+from ..display.forecast import check_allowed, percent, stand_ins
 from ..forms.draft import AttackDraft
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.distribution import Weights, mean
 from ..rules.errors import RulesError
 from ..rules.odds import Odds, odds
-from ..rules.resolve import plan_attack
 
 WIDTH, FLOOR, TALLEST = 320, 96, 80
 MOST_BARS = 24
@@ -97,7 +96,7 @@ def odds_charts(form: AttackDraft) -> OddsCharts:
     key = attack.target.key
     word, charts = rules.defense_words[attack.target.role], list[Chart]()
     try:
-        plan_attack(rules, replace(attack, target=form.known_attack.target))
+        check_allowed(sight, attack)
         ends = stand_ins(sight, attack, form.against)
         if len(ends) > 1:
             ends = [each for each in ends if each.target.sheet.defense not in (0, MAX_DEFENSE)]

@@ -1,28 +1,23 @@
-"""Takes a posted form through the log's writer, once for its token."""
+"""Takes a posted form to `play`, and asks for real dice when it needs them."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from hashlib import blake2s
 from typing import Any
 
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 
 from characters.access import Viewer
 
-from ..display.cards import card_url
+from .. import play
+from ..display.buttons import card_url
 from ..forms.base import TableForm
 from ..forms.faces import FacesForm
-from ..log import reading
-from ..log.entries import LogEntry
-from ..log.sight import Sight
-from ..log.writer import LogWriter, write
+from ..play.real_damage import next_awaiting_damage
 from ..rules.dice.throwing import Die
 from ..rules.errors import RulesError
+from .access import sight_of
+from .choices import usual_settings
 from .replies import dialog
-
-TOKEN = re.compile("[0-9a-f]{24}")
+from .tokens import required_token
 
 
 class Invalid(Exception):
@@ -30,41 +25,25 @@ class Invalid(Exception):
         self.form = form
 
 
-@dataclass(frozen=True)
-class Posted:
-    entry: LogEntry | None
-    """The first card that the post wrote or changed, as it now stands."""
-    sight: Sight
-    repeated: bool
+def post(request: HttpRequest, viewer: Viewer, form_class: type[TableForm]) -> play.Done:
+    """Raises Invalid, RulesError or DiceNeeded, and then nothing is written."""
+    token = required_token(request, viewer)
+    try:
+        form = form_class(sight_of(viewer), request.GET, request.POST, initial=usual_settings(request))
+        return _run(form, token)
+    except (Invalid, RulesError):
+        if done := play.already_done(viewer, token):
+            return done
+        raise
 
 
-def post(request: HttpRequest, viewer: Viewer, form_class: type[TableForm]) -> Posted:
-    """Raises Invalid, RulesError or DiceNeeded, and then nothing is written.
-
-    The form is checked inside the lock, and only if its token is new: a retry of what has been done must succeed,
-    even though the target has since left or the card has since changed.
-    """
-    if not TOKEN.fullmatch(request.POST.get("token", "")):
-        raise BadRequest("The form has no token.")
-    # One-tap buttons share a token, so that streamed cards need none. The address tells them apart.
-    whole = f"{request.POST['token']} {viewer.character} {request.get_full_path()}"
-    ran = []
-
-    def act(log: LogWriter) -> None:
-        form = form_class(Sight(viewer, log.scene), request.GET, request.POST)
-        ran.append(form)
-        try:
-            if form.is_valid():
-                form.act(log)
-        except RulesError as refusal:
-            form.add_error(None, str(refusal))
-        if form.errors:
-            raise Invalid(form)
-
-    entry, scene = write(viewer.campaign_id, blake2s(whole.encode(), digest_size=16).hexdigest(), act)
-    if entry and not ran:
-        entry = reading.head(viewer.campaign_id, entry.thread)
-    return Posted(entry, Sight(viewer, scene), repeated=not ran)
+def _run(form: TableForm, token: str) -> play.Done:
+    try:
+        if form.is_valid():
+            return play.run(form.viewer, form.command(), token)
+    except RulesError as refusal:
+        form.add_error(None, str(refusal))
+    raise Invalid(form)
 
 
 def ask_for_dice(request: HttpRequest, viewer: Viewer, dice: Iterable[Die]) -> HttpResponse:
@@ -73,15 +52,14 @@ def ask_for_dice(request: HttpRequest, viewer: Viewer, dice: Iterable[Die]) -> H
     return dialog(request, viewer, "combat/faces.html", form=form, **same)
 
 
-def ask_for_damage(request: HttpRequest, viewer: Viewer, entry: LogEntry | None, **context: Any) -> HttpResponse | None:
-    """Only now that the attack roll is in the log, so that nobody can try faces until one hits."""
-    if (
-        entry is None
-        or entry.body.undone
-        or not entry.body.report.awaiting
-        or not viewer.plays(entry.body.report.actor)
-    ):
+def ask_for_damage(request: HttpRequest, done: play.Done, **context: Any) -> HttpResponse | None:
+    """For the card just written, or else the next hit of its group."""
+    entry = done.entry and next_awaiting_damage(done.sight, done.entry)
+    if entry is None:
         return None
-    form, action = FacesForm(entry.body.report.awaiting), card_url(viewer, "damage-dice", entry.body)
-    form.title = "Now throw the damage"
-    return dialog(request, viewer, "combat/faces.html", form=form, action=action, **context)
+    body, viewer = entry.body, done.sight.viewer
+    form = FacesForm(body.report.awaiting)
+    form.title = "Now throw the damage" + (f": {done.sight.name_on(body, body.report.actor)}" if viewer.is_gm else "")
+    return dialog(
+        request, viewer, "combat/faces.html", form=form, action=card_url(viewer, "damage-dice", body), **context
+    )

@@ -1,7 +1,6 @@
 """The record of play: the whole log, a session's recap, and exports."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
 from django.middleware.gzip import re_accepts_gzip
@@ -29,14 +28,14 @@ MAX_SEARCH = 100
 def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     sight = sight_of(viewer)
     character, words = request.GET.get("character", ""), request.GET.get("q", "")[:MAX_SEARCH]
-    cards, further = page_of_cards(sight, request.GET.get("before", ""), character, words)
+    cards, further = page_of_cards(sight, request.GET.get("before", ""), character, words, buttons=False)
     scene = sight.scene
     # Foes that have left stay in the list, as long as they were not hidden when they went.
-    met = [key for key in scene.members if scene.is_present(key) or scene.value(key, "present") is False]
+    met = [key for key in scene.members if scene.is_present(key) or scene.standing(key).present is False]
     context = {
         "viewer": viewer,
         "campaign": scene.campaign,
-        "cards": [(card.session, card_html(replace(card, offers=()))) for card in reversed(cards)],
+        "cards": [(card.session, card.at, card_html(card)) for card in reversed(cards)],
         "further": further,
         "characters": [(key, sight.name(key)) for key in met if viewer.is_gm or not scene.is_hidden(key)],
         "character": character,

@@ -1,7 +1,6 @@
 """A character's sheet at the table."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.http import urlencode
@@ -12,11 +11,15 @@ from characters.access import Viewer
 from ..display.roster import meters_of, roster_row
 from ..display.summary import check_summary, weapon_summary
 from ..forms.rolls import CheckForm
-from ..log.scene import Member
+from ..log.sheets import Member
 from ..log.sight import Sight
+from ..play import allows
+from ..play.foes import Show, Showing
+from ..play.tracks import BringBack
 from ..rules import fields as kinds
 from ..rules.errors import Refused
 from .access import SEATED, admits, sight_of
+from .choices import usual_settings
 from .replies import dialog, refusal
 
 
@@ -26,31 +29,31 @@ def sheet(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return sheet_dialog(request, sight_of(viewer), request.GET.get("character", ""))
 
 
-def sheet_dialog(request: HttpRequest, sight: Sight, key: str) -> HttpResponse:
+def sheet_dialog(
+    request: HttpRequest, sight: Sight, key: str, form: CheckForm | None = None, problem: str = ""
+) -> HttpResponse:
     viewer, scene = sight.viewer, sight.scene
     try:
-        form = CheckForm(sight, QueryDict(urlencode({"actor": key})))
+        form = form or CheckForm(sight, QueryDict(urlencode({"actor": key})), initial=usual_settings(request))
     except Refused as reason:
         return refusal(request, viewer, "Sheet", reason)
     member, attempt = form.actor, scene.attempt(form.actor.key, scene.rules.options())
-    creature, shown = scene.creature(member.key), {each.key for each in sight.conditions(member.key)}
-    context: dict[str, Any] = {
+    tracks = scene.creature(member.key).tracks
+    context = {
         "form": form,
+        "problem": problem or " ".join(map(str, form.non_field_errors())),
         "action": f"{viewer.base}check/?actor={member.key}",
         "member": member,
         "checks": {
             group: [(check, check_summary(check, attempt)) for check in checks] for group, checks in form.groups.items()
         },
         "row": roster_row(sight, member.key, []),
-        "meters": list(meters_of(creature, everything=True)),
-        "statuses": [each for each in creature.statuses if not each.condition or each.condition in shown],
+        "meters": [each for each in meters_of(sight, member.key, everything=True) if not tracks[each.key].idle],
         "facts": list(_facts(member)),
-        "weapons": [
-            (weapon.name, weapon_summary(scene.rules, scene.house, member.role, member.sheet, weapon.stats))
-            for weapon in member.weapons
-        ],
+        "weapons": [(weapon.name, weapon_summary(scene, member, weapon)) for weapon in member.weapons],
         "may_edit": not viewer.is_gm and scene.campaign.players_edit,
-        "showings": _showings(sight, member) if viewer.is_gm and member.role == "npc" else {},
+        "may_bring_back": allows(sight, BringBack(member.key)),
+        "showings": _showings(sight, member),
     }
     return dialog(request, viewer, "combat/sheet.html", **context)
 
@@ -66,17 +69,16 @@ def _facts(member: Member) -> Iterator[tuple[str, object]]:
         yield field.label, ", ".join(written) if isinstance(written, list) else written
 
 
-def _showings(sight: Sight, member: Member) -> dict[str, str]:
-    scene, key = sight.scene, member.key
-    known = scene.value(key, "known")
-    choices = {
-        "reveal": scene.is_hidden(key) and "Reveal it",
-        "hide": not scene.is_hidden(key) and "Hide it",
-        "unveil": scene.alias(key) and "Reveal its name",
-        "veil": not scene.alias(key) and "Hide its name",
-        "defense": not known and f"Reveal its {scene.rules.defense_words['npc']}",
-        "all": known != "all" and "Reveal all its numbers",
-        "nothing": known and "Hide its numbers",
+def _showings(sight: Sight, member: Member) -> dict[Showing, str]:
+    labels: dict[Showing, str] = {
+        "reveal": "Reveal it",
+        "hide": "Hide it",
+        "unveil": "Reveal its name",
+        "veil": "Hide its name",
+        "defense": f"Reveal its {sight.scene.rules.defense_words['npc']}",
+        "all": "Reveal all its numbers",
+        "nothing": "Hide its numbers",
         "leave": "Take it off the table",
     }
-    return {how: label for how, label in choices.items() if isinstance(label, str) and label}
+    commands = (Show(member.key, how) for how in labels)
+    return {each.how: labels[each.how] for each in commands if allows(sight, each) and each.is_news(sight.scene)}

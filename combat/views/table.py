@@ -23,6 +23,7 @@ from ..log.sight import Sight
 from ..log.wake import touch
 from .access import ANYONE, SEATED, admits, sight_of
 from .charts import odds_charts
+from .choices import last_attack, usual_settings
 from .replies import dialog
 from .seats import join_context
 
@@ -35,7 +36,8 @@ def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     sight = sight_of(viewer)
     if viewer.kind == "tv":
         return table_page(request, sight, join_context(request, sight))
-    return table_page(request, sight, attack_context(AttackDraft(sight, request.GET), new_token()))
+    form = AttackDraft(sight, request.GET or last_attack(request, viewer))
+    return table_page(request, sight, attack_context(form, new_token()))
 
 
 def attack_context(form: AttackDraft, token: str, problem: str = "") -> dict[str, Any]:
@@ -51,7 +53,7 @@ def table_page(request: HttpRequest, sight: Sight, context: dict[str, Any]) -> H
         "panels": panels_for(sight),
         "cursor": cursor_for(sight),
         "token": new_token(),
-        "dice": DiceForm(sight, QueryDict(), auto_id="dice-%s"),
+        "dice": DiceForm(sight, QueryDict(), auto_id="dice-%s", initial=usual_settings(request)),
     }
     return render(request, f"combat/table_{viewer.kind}.html", context)
 

@@ -49,9 +49,9 @@ class Evening:
 
         wizard.get_by_text("Dice", exact=True).first.click()
         wizard.get_by_role("link", name="Write a note").click()
-        dialog(wizard).get_by_role("textbox").fill("The kind says <b>speak</b>")
+        dialog(wizard).get_by_role("textbox").fill("The door says <b>speak</b>")
         submit(wizard, "Add to the log")
-        expect(cards(self.tv).last).to_contain_text("The kind says <b>speak</b>")
+        expect(cards(self.tv).last).to_contain_text("The door says <b>speak</b>")
 
         gm.get_by_role("link", name="Ask for a roll").click()
         choose(dialog(gm), "Wisdom save")

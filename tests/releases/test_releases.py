@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 from combat.archive.importing import import_campaign
-from combat.archive.verify import differences
+from combat.archive.verify import differences, verify
 from tests.server.hosts import Host
+from tests.web.people import gm
 
+from .correcting import correct_everything
 from .facts import facts_of
 from .survey import look_around
 
@@ -49,3 +51,51 @@ def test_a_releases_export_is_imported_and_played_on_with_nothing_changed(owner,
     assert facts_of(campaign) == recorded(release)["campaigns"][ruleset]
     look_around(campaign)
     assert differences(campaign.pk) == []
+
+
+RICH = [ruleset for release, ruleset in EXPORTS if release == "0.1.0-rich"]
+
+
+@pytest.mark.parametrize("ruleset", RICH)
+def test_the_first_releases_rolls_are_corrected_with_no_die_thrown_twice(owner, ruleset):
+    campaign = import_campaign(content("0.1.0-rich", f"{ruleset}.json"), owner)
+    assert len(correct_everything(campaign)) > 8
+    assert differences(campaign.pk) == []
+
+
+@pytest.mark.parametrize("ruleset", RICH)
+def test_a_hit_that_the_first_release_left_waiting_takes_its_damage_and_its_fight_goes_on(owner, ruleset):
+    master = gm(import_campaign(content("0.1.0-rich", f"{ruleset}.json"), owner))
+    form = master.dialog(master.offer("Type damage"))
+    assert master.submit(form, **{name: 3 for name in form.values if name.startswith("face:")}) == ""
+    assert master.cards[-1].rows[0].damage > 0
+    acting = master.status.turn
+    master.do("next-turn/")
+    assert master.status.turn != acting
+
+
+def test_rewording_every_label_changes_no_stored_result(tmp_path, monkeypatch):
+    surveys = []
+    for reword in ("", "yes"):
+        (folder := tmp_path / f"reword-{reword}").mkdir()
+        monkeypatch.setenv("REWORD", reword)
+        host, backup = Host(folder), folder / "backup.sqlite3"
+        backup.write_bytes(content("0.1.0-rich", "tohit.sqlite3"))
+        host.run("restore", backup)
+        host.run("migrate")
+        surveyed = host.python("-m", "tests.releases.reworded")
+        assert surveyed.returncode == 0, surveyed.stderr
+        surveys.append(json.loads(surveyed.stdout))
+    assert surveys[0] == surveys[1]
+    assert [(each["faults"], each["outdated"]) for each in surveys[1].values()] == [([], [])] * len(RICH)
+
+
+def test_an_entry_that_another_release_judged_otherwise_is_not_called_damaged_unless_it_is(owner, monkeypatch):
+    exported = content("0.1.0-rich", "5e.json")
+    campaign = import_campaign(exported, owner)
+    monkeypatch.setattr("combat.rules.shared.d20.bonus_by_level", lambda level: 9)
+    faults, outdated = verify(campaign.pk)
+    assert (faults, 1 in outdated) == ([], True)
+    first = campaign.entry_set.get(seq=1)
+    campaign.entry_set.filter(seq=1).update(body=first.body.replace('"total":', '"total":1', 1))
+    assert verify(campaign.pk).faults == ["entry 1: its dice now give another result"]

@@ -159,7 +159,7 @@ def test_a_file_that_cannot_be_read_is_named(tmp_path, capsys, name):
     ("args", "printed"),
     [
         (["2d20kh1+5", "--faces", "4,18"], "23  2d20kh1+5: (4) 18"),
-        (["--faces=3", "1d6", "+", "2", "kick", "the", "kind"], "5  1d6+2: 3  kick the kind"),
+        (["--faces=3", "1d6", "+", "2", "kick", "the", "door"], "5  1d6+2: 3  kick the door"),
         (["-1d4", "--faces", "3"], "-3  -1d4: 3"),
         (["-d4", "-2", "--faces", "3"], "-5  -d4-2: 3"),
         (["2+2", "--faces", ""], "4  2+2: no dice"),

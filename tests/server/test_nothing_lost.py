@@ -117,7 +117,7 @@ def test_two_servers_on_one_database_share_one_log(host, server, table, follow):
     assert other.foe_hp == FULL - damage_in(table.log)
 
     # With nothing written on its own server to wake it.
-    other.player.note("From next kind.")
+    other.player.note("From next door.")
     for stream in streams:
         assert stream.first(22) == table.cards
         assert stream.openings == 1

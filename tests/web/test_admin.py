@@ -67,7 +67,7 @@ def test_house_rules_are_saved_and_the_ruleset_cannot_change(admin, owner):
     ("stats", "message"),
     [
         ({"damage": "1d6 2"}, "This looks like more of the roll"),
-        ({"damage": "1d6[slashng]"}, "Did you mean “slashing”?"),
+        ({"damage": "1d6[slashng]"}, "Did you mean “slash”?"),
         ({"damage": ""}, "Give the damage"),
         ({"damage": "1d6[cold] fire"}, "follows a damage type"),
         ({"damage": "1d6", "kind": "ranged"}, "This has no range"),
@@ -85,7 +85,7 @@ def test_a_weapon_that_could_not_be_rolled_is_not_saved(admin, owner, stats, mes
 @pytest.mark.parametrize(
     ("typed", "stored"),
     [
-        ("1d8+3 Slashing", "1d8+3[slashing]"),
+        ("1d8+3 Slashing", "1d8+3[slash]"),
         ("1D8 fire damage", "1d8[fire]"),
         ("1d8 # longsword", "1d8"),
         ("7 (1d8 + 3) holy", "1d8+3[holy]"),

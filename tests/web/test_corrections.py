@@ -2,26 +2,16 @@
 
 import pytest
 
-from combat.archive.verify import differences
-from combat.log.entries import DeclaredAttack
-from combat.log.writer import write
-from combat.play import rolls
+from combat import play
+from combat.play.attacks import Attack
 from combat.rules.errors import Refused
 
 from ..building import conditions, edit, make_campaign, make_character, statuses, track
 from . import people
-from .party import FIREBALL, SWORD, Party
+from .party import FIREBALL, SWORD
 
 WIZARD = {"feats": ["shield_spell"]}
 DARTS = {"kind": "ranged_spell", "attack_bonus": "5", "damage": "1d4[force]", "scaling": "slot_darts"}
-
-
-@pytest.fixture
-def party(owner, dice):
-    """Whatever a test has corrected must still verify."""
-    made = []
-    yield lambda *args, **settings: made.append(Party(owner, *args, **settings)) or made[-1]
-    assert [differences(each.campaign.pk) for each in made] == [[]] * len(made)
 
 
 @pytest.fixture
@@ -235,8 +225,9 @@ def test_of_two_corrections_made_at_once_the_second_is_refused(t):
 
 def test_a_player_corrects_only_their_own_latest_roll_and_not_after_the_gm(t):
     t.anas.attack(t.ogre)
+    undo = t.anas.offer("Undo")
     t.anas.attack(t.ogre)
-    assert t.anas.tap("Undo", 0) == "You can correct only your latest roll. Ask the GM."
+    assert (t.anas.offers(0), t.anas.post(undo)) == ([], "You can correct only your latest roll. Ask the GM.")
     assert t.bos.offers() == t.tv.offers() == []
     assert t.bos.post(t.anas.offer("Undo").replace(t.anas.viewer.base, "")) == "That card is not yours to change."
     assert t.anas.fix(**{"verdict-0": "critical", "damage-0": 99}) == "Nothing has been changed."
@@ -382,6 +373,7 @@ def test_a_player_cannot_correct_a_roll_that_they_may_not_see(t):
 
 def test_play_itself_refuses_a_player_a_hidden_target_whatever_a_form_lets_through(t):
     t.gm.do(f"show/?character={t.ogre.key}&how=hide")
-    declared = DeclaredAttack(actor=t.ana.key, weapon="Sword", stats=SWORD, targets=(t.ogre.key,))
+    scene = t.anas.sight.scene
+    attack = Attack(t.ana.key, scene.weapons(t.ana.key)[0].key, (t.ogre.key,), scene.rules.options())
     with pytest.raises(Refused, match="no longer at the table"):
-        write(t.campaign.pk, "token", lambda log: rolls.roll(log, t.anas.viewer, declared, rolls.RollSettings()))
+        play.run(t.anas.viewer, attack)

@@ -27,9 +27,10 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
     send(master, "add-foes/", count=2)
     send(master, "start-fight/")
     send(master, "ask/")
+    send(master, next(offer.url for offer in master.roster[hero.name].offers if "Cancel" in offer.label))
     send(phone, "check/", check=check)
     send(phone, "dice/", dice="2d6+3")
-    send(phone, "note/", text="A draught from the north kind.")
+    send(phone, "note/", text="A draught from the north door.")
     send(master, f"adjust/?character={hero.key}", amount="1")
     send(master, f"tracks/?character={foe.key}", **{"track-hp": 2})
     send(phone, "step/?track=hp&by=-1")
@@ -59,8 +60,8 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
     send(master, "rest/")
     send(master, "new-session/")
 
-    # Those that need a particular card are posted in test_corrections.py and test_real_dice.py.
-    assert set(FORMS) - posted <= {"spotlight", "move-up", "rejudge", "react", "damage-dice"}
+    # Those that need a particular card are posted in test_corrections.py, test_real_dice.py and test_the_fallen.py.
+    assert set(FORMS) - posted <= {"spotlight", "move-up", "rejudge", "react", "damage-dice", "bring-back"}
     for person in (master, phone):
         assert {page: person.get(page).status_code for page in PAGES} == dict.fromkeys(PAGES, 200)
     for page in ("export.json", "invite/", f"sheet/?character={foe.key}", *(f"{name}/" for name in FORMS)):

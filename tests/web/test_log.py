@@ -217,6 +217,7 @@ def test_forty_creatures_take_no_more_queries_than_four(t, dice):
         return counts
 
     t.anas.do("dice/", dice="d6")
+    t.gm.do("dice/", dice="d6")
     few = queries()
     for count in (30, 6):
         t.gm.do("add-foes/", foe=t.goblin.key, count=count)

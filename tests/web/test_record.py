@@ -17,6 +17,7 @@ from combat.display import cards
 from combat.display.cards import session_cards
 from combat.display.recap import recap_of
 from combat.log import writer
+from combat.log.entries import Body, Report
 from combat.log.scene import scene_of
 from combat.models import Checkpoint, Entry, LogPosition
 from combat.rules.errors import RulesError
@@ -69,12 +70,15 @@ def test_history_pages_back_to_the_first_card_across_sessions_and_secrets(t, mon
     assert texts(t.anas.get("log/", before="no such\0card")) == []
 
 
-def test_a_search_that_runs_long_stops_and_carries_on_from_there(t, monkeypatch):
-    monkeypatch.setattr(cards, "SEARCH_DEPTH", 2)
-    for text in ("needle", "hay", "hay", "hay"):
-        t.gm.do("note/", text=text)
-    first = t.anas.get("log/", q="needle")
-    assert (texts(first), texts(t.anas.get("log/", q="needle", before=first.context["further"]))) == ([], ["needle"])
+def test_a_search_goes_back_through_the_whole_log(t):
+    t.gm.do("note/", text="needle")
+
+    def bury(log):
+        for _ in range(2_100):
+            log.append(Body(kind="note", report=Report(text="hay")))
+
+    writer.write(t.campaign.pk, "", bury)
+    assert texts(t.anas.get("log/", q="needle")) == ["needle"]
 
 
 def test_history_is_filtered_by_character_and_searched_in_what_the_viewer_is_shown(t, dice):

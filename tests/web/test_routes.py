@@ -31,7 +31,7 @@ GM = {
     "export-gzip",
     *("invite", "export-json", "adjust", "rest", "ask", "start-fight", "end-fight", "add-foes", "initiative"),
     *("next-turn", "step-back", "spotlight", "move-up", "show", "new-session", "tracks", "condition", "effect"),
-    *("end-status", "rejudge", "reveal", "address", "claim"),
+    *("end-status", "bring-back", "cancel-request", "rejudge", "reveal", "address", "claim"),
 }
 AT_THE_TABLE = SCREEN | PLAYER | GM
 BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "seat", "setup"}

@@ -3,7 +3,6 @@
 import pytest
 from django.test import Client
 
-from characters.forms import RecordForm
 from characters.models import Campaign, Seat
 from combat import play
 from combat.live.updates import GOODBYE, Ticket, updates
@@ -162,8 +161,7 @@ def test_a_hurt_player_can_raise_their_maximum_hp_with_a_double_tap(t):
     assert t.gm.roster["Ana"].hp.most == 77
 
 
-def test_the_page_after_a_save_shows_the_forms_warnings(t, monkeypatch):
+def test_the_page_after_a_save_shows_the_forms_warnings(t):
     edit(t.campaign, players_edit=True)
-    monkeypatch.setattr(RecordForm, "warnings", property(lambda form: ["That looks odd."], lambda *_: None), False)
-    for path, changes in (("edit/", {}), ("edit/weapon/", {"name": "Axe", "damage": "1d12"})):
-        assert "That looks odd." in t.anas.get(save(t.anas, path, **changes).url).text
+    for path, changes in (("edit/", {"resistant": "sonic"}), ("edit/weapon/", {"name": "Axe", "damage": "1d12 sonic"})):
+        assert "“sonic” is not a damage type" in t.anas.get(save(t.anas, path, **changes).url).text

@@ -110,7 +110,7 @@ def test_a_hidden_foes_turn_passes_unnoticed(owner, dice):
     t.fight(t.goblin, t.ana, t.bo, t.ogre)
     assert (t.anas.status.turn, t.anas.attack(t.ogre), t.anas.cards[-1].notes) == ("Initiative", "", ())
     assert t.gm.submit("initiative/", **{t.ana.key: 95}) == ""
-    assert turns(t, 3, t.anas)[-1] == "Your turn · round 2"
+    assert turns(t, 4, t.anas) == ["Your turn · round 1", "Bo · round 1", "Ogre · round 1", "Your turn · round 2"]
     t.anas.do("check/?check=bank_1")
     before = t.anas.stream()
     assert (turns(t, 1), t.anas.stream()) == (["Goblin · round 2"], before)

@@ -4,7 +4,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from characters.models import Campaign
 
-from ...archive.verify import differences
+from ...archive.verify import verify
 from ..naming import campaigns_named
 
 
@@ -17,8 +17,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, campaign: str | None, **options: Any) -> None:
         count = 0
         for each in campaigns_named(campaign) if campaign else Campaign.objects.order_by("pk"):
-            found = differences(each.pk)
+            found, outdated = verify(each.pk)
             count += len(found)
             self.stdout.write("\n".join(f"{each.name}: {line}" for line in found or ["no differences"]))
+            if outdated:
+                self.stdout.write(f"{each.name}: {len(outdated):,} sound entries stand as another release judged them")
         if count:
             raise CommandError(f"{count} difference{'s' * (count > 1)} found.")

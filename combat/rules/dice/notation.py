@@ -39,7 +39,7 @@ class Notation:
     secrecy: Secrecy = "public"
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)  # MAX_LENGTH and MAX_FACES_NAMED bound the size of each.
 def parse(text: str) -> Notation:
     scanner = Scanner(text, MAX_LENGTH)
     # Foundry puts the command inside an inline roll's brackets.

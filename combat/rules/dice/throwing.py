@@ -59,6 +59,9 @@ class Listed:
             raise RulesError(f"Too few faces: none is left for {die.name}.")
         return left.popleft()
 
+    def has_face_for(self, die: Die) -> bool:
+        return bool(self._left.get(die.sides) or self._left.get(0))
+
     def check_used_up(self) -> None:
         for sides, left in self._left.items():
             if left:

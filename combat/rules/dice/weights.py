@@ -20,14 +20,18 @@ class NoOdds(RulesError):
 
 
 class Budget:
-    def __init__(self) -> None:
-        self._left = BUDGET
+    def __init__(self, steps: int = BUDGET) -> None:
+        self._steps = self._left = steps
+
+    @property
+    def spent(self) -> int:
+        return self._steps - self._left
 
     def spend(self, steps: int, bits: int = 0) -> None:
         """Call before the work. `bits` is the length of the weights that it will make."""
         self._left -= steps
         if self._left < 0 or bits > MAX_BITS:
-            raise NoOdds(f"No odds: the exact answer would take more than the budget of {BUDGET:,} steps.")
+            raise NoOdds(f"No odds: the exact answer would take more than the budget of {self._steps:,} steps.")
 
 
 def bits_of(weights: Weights) -> int:

@@ -10,6 +10,7 @@ from ..attack import Attack, edge_term
 from ..creature import Creature
 from ..creature import Sheet as SharedSheet
 from ..damage import DAMAGE, typed_terms
+from ..damage_types import DamageTypes
 from ..dice.notation import parse
 from ..errors import RulesError
 from ..expression import Keep, Pool, Sum
@@ -21,18 +22,30 @@ BEST_OF_TWO = Pool(2, 20, (Keep("kh", 1),))
 WORST_OF_TWO = Pool(2, 20, (Keep("kl", 1),))
 COVER = {"none": 0, "half": 2, "three_quarters": 5, "total": 0}
 SIZES = titled("tiny", "small", "medium", "large", "huge", "gargantuan")
+ELEMENTS = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
+OTHER_WORDS = {"electric": "lightning", "frost": "cold", "ice": "cold", "flame": "fire"}
+DAMAGE_TYPES = DamageTypes(
+    ("bludgeoning", "piercing", "slashing", *ELEMENTS),
+    "1d8[slashing]+1d6[fire]",
+    OTHER_WORDS
+    | dict.fromkeys(("bash", "blunt", "bludgeon"), "bludgeoning")
+    | {"pierce": "piercing", "slash": "slashing"},
+)
 
 
 class Sheet(SharedSheet):
-    vulnerable = Words("Vulnerable to", help="Damage types, with commas between.")
+    damage_types = DAMAGE_TYPES
+    vulnerable = Words("Vulnerable to", typed=True, help="Damage types, with commas between.")
 
 
 class Weapon(shared.Weapon):
-    two_handed_damage = DiceField("Damage in two hands", help="For a weapon that can be held either way.")
+    damage_types = DAMAGE_TYPES
+    two_handed_damage = DiceField("Damage in two hands", typed=True, help="For a weapon that can be held either way.")
     enchantment = Number("Enchantment", 0, -20, 20, help="Added to the attack and to the damage.")
 
 
 class Options(shared.Options):
+    damage_types = DAMAGE_TYPES
     two_handed = Toggle("Two hands", lasting=True, when=lambda attack: attack.weapon.two_handed_damage)
 
 
@@ -51,7 +64,9 @@ def use_field() -> Choice:
 
 
 def cover_field() -> Choice:
-    return Choice("Cover", "none", {"none": "None", "half": "½", "three_quarters": "¾", "total": "Total"})
+    return Choice(
+        "Cover", "none", {"none": "None", "half": "½", "three_quarters": "¾", "total": "Total"}, per_target=True
+    )
 
 
 def skilled_field() -> Toggle:

@@ -246,6 +246,11 @@ def implied(creature: Creature[Sheet]) -> list[Condition]:
     return [*fate, UNCONSCIOUS, PRONE] if creature.has(UNCONSCIOUS) or fate in ([DYING], [STABLE]) else fate
 
 
+def revive(creature: Creature[Sheet]) -> Ruling:
+    rested = [creature.add("exhaustion", -1)] if creature["exhaustion"] == 6 else []
+    return ruling(*rested, *creature.heal(1))
+
+
 def long_rest(creature: Creature[Sheet]) -> Ruling:
     if not creature["exhaustion"]:
         return Ruling()
@@ -286,6 +291,7 @@ RULESET = Ruleset(
     tracks=tracks,
     conditions=sorted(CONDITIONS, key=lambda condition: condition.label),
     implied=implied,
+    revive=revive,
     checks=(
         Check(INITIATIVE, "Initiative", "Checks", partial(check, "dexterity")),
         *fifth.checks_and_saves(check, save),

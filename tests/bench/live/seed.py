@@ -29,11 +29,12 @@ from msgspec.structs import replace
 from characters import access
 from characters.models import Campaign, Character, Seat, Weapon, new_key
 from combat.log import reading
-from combat.log.entries import DeclaredAdjustment, DeclaredAttack
 from combat.log.scene import scene_of
-from combat.log.writer import CHECKPOINT_EVERY, row_of, write
+from combat.log.writer import CHECKPOINT_EVERY, row_of
 from combat.models import Checkpoint, Entry, LogPosition
-from combat.play.rolls import RollSettings, roll
+from combat.play import run
+from combat.play.attacks import Attack
+from combat.play.tracks import Adjust
 from combat.rules.registry import find_ruleset
 from combat.rules.samples import samples
 from combat.rules.tracks import fold
@@ -89,15 +90,11 @@ def play(campaign: Campaign) -> None:
     for number, seat in zip(range(REAL_ATTACKS), itertools.cycle(seats)):
         actor, target = seat.character.key, foes[number % len(foes)]
         weapon = scene.members[actor].weapons[0]
-        declared = DeclaredAttack(actor=actor, weapon=weapon.name, stats=weapon.stats.as_json(), targets=(target,))
-        moves.append((access.player_in(seat, campaign.key), declared))
-    moves.append((access.gm_of(campaign), DeclaredAdjustment(how="heal", notation="999", targets=foes)))
-    for viewer, declared in moves:
-        write(
-            campaign.pk,
-            new_key(),
-            lambda log, viewer=viewer, declared=declared: roll(log, viewer, declared, RollSettings()),
-        )
+        attack = Attack(actor, weapon.key, (target,), scene.rules.options())
+        moves.append((access.player_in(seat, campaign.key), attack))
+    moves.append((access.gm_of(campaign), Adjust("heal", "999", foes)))
+    for viewer, command in moves:
+        run(viewer, command)
 
 
 @transaction.atomic

@@ -9,17 +9,23 @@ from .sheets import Attempt, rolls_dice
 
 GAINS = Phrase("gains_amount", "gains {amount} {track}.")
 SPENDS = Phrase("spends_amount", "spends {amount} {track}.")
-CLEARS = Phrase("clears_amount", "clears {amount} {track}.")
+FULL = Phrase("track_is_full", "has no room for more {track}.")
+CLEARS_STRESS = Phrase("clears_stress", "clears 1 Stress.")
 HELPS = Phrase("helps", "spends 1 Hope to Help.")
 NO_FEAR = Phrase("has_no_fear", "has no Fear to spend on this.")
 
 
-def gain(creature: SomeCreature, track: str, amount: int) -> Ruling:
-    return ruling(creature.add(track, amount), creature.note(GAINS, amount=amount, track=creature.tracks[track].label))
+def gain(creature: SomeCreature, key: str, amount: int) -> Ruling:
+    """The note says what there was room for."""
+    track = creature.tracks[key]
+    if gained := min(amount, track.most - creature[key]):
+        return ruling(creature.add(key, amount), creature.note(GAINS, amount=gained, track=track.label))
+    return ruling(creature.add(key, amount), creature.note(FULL, track=track.label))
 
 
 def clear_stress(creature: SomeCreature) -> Ruling:
-    return ruling(creature.add("stress", -1), creature.note(CLEARS, amount=1, track=creature.tracks["stress"].label))
+    cleared = ruling(creature.add("stress", -1))
+    return cleared.plus(ruling(creature.note(CLEARS_STRESS))) if creature["stress"] else cleared
 
 
 def spend(creature: SomeCreature, track: str, amount: int, purpose: str) -> Ruling:

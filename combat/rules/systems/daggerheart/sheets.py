@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from ... import attack as core
 from ... import creature
 from ...creature import Condition, Creature
+from ...damage_types import DamageTypes
 from ...errors import RulesError
 from ...expression import Pool
 from ...fields import Allies, Chip, Choice, Flags, NamedNumbers, Number, OptionalNumber, Record, Toggle, Words, titled
@@ -14,6 +15,12 @@ from ...tracks import Track
 
 TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
 RESTS: tuple[Literal["short", "long"], ...] = ("short", "long")
+DAMAGE_TYPES = DamageTypes(
+    ("physical", "magic"),
+    "d8+3[physical] (a die with no number before it is rolled Proficiency times)",
+    dict.fromkeys(("phy", "phys", "slashing", "piercing", "bludgeoning", "slash", "pierce", "bash"), "physical")
+    | dict.fromkeys(("mag", "magical"), "magic"),
+)
 DUALITY = (Term("Hope", Pool(1, 12), key="Hope"), Term("Fear", Pool(1, 12), key="Fear"))
 
 HIDDEN = Condition("hidden", "Hidden", against="disadvantage")
@@ -28,6 +35,7 @@ FATES = (DYING, BLAZING, UNCONSCIOUS, DEAD)
 
 
 class Sheet(creature.Sheet):
+    damage_types = DAMAGE_TYPES
     max_hp = Number("Hit Points", 6, 1, 99_999)
     defense = Number("Evasion or Difficulty", 10)
     major = OptionalNumber("Major threshold", low=1, high=9_999, help="With level included. Empty for a minion.")
@@ -50,12 +58,14 @@ class Sheet(creature.Sheet):
 
 
 class Weapon(core.Weapon):
+    damage_types = DAMAGE_TYPES
     trait = Choice("Trait", "", {"": "The better of Strength and Finesse", **titled(*TRAITS)})
     traits = Flags("Features", titled("reliable", "powerful", "massive", "brutal", "deadly", "direct"))
     save = Choice("Reaction roll", "", {"": "None"} | {f"{name}_reaction": name.capitalize() for name in TRAITS})
 
 
 class Options(core.Options):
+    damage_types = DAMAGE_TYPES
     advantage = Number("Advantage", 0, checks=True, prominent=True)
     disadvantage = Number("Disadvantage", 0, checks=True, prominent=True)
     experiences = Words(
@@ -69,6 +79,7 @@ class Options(core.Options):
         "Help an Ally, for 1 Hope each",
         checks=True,
         priced=True,
+        able=lambda ally: ally["hope"] and not ally.helpless,
         when=lambda attempt: attempt.actor.is_pc and rolls_dice(attempt),
     )
     armor_slot = Toggle("Target marks an Armor Slot", gm_only=True, when=lambda attack: attack.target["armor"])

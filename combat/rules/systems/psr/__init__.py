@@ -54,8 +54,22 @@ RULESET = Ruleset(
         Check(INITIATIVE, "Initiative", "Saves", partial(check, SAVES["reflex"], "save")),
     ),
     reactions=(
-        Reaction("reroll", "Reroll", "own_roll", lambda creature: creature.sheet.rerolls, option="reroll"),
-        Reaction("reroll_save", "Reroll", "failed_save", lambda creature: creature.sheet.rerolls, option="reroll"),
+        Reaction(
+            "reroll",
+            "Reroll",
+            "own_roll",
+            lambda creature: creature.sheet.rerolls,
+            option="reroll",
+            while_helpless=True,
+        ),
+        Reaction(
+            "reroll_save",
+            "Reroll",
+            "failed_save",
+            lambda creature: creature.sheet.rerolls,
+            option="reroll",
+            while_helpless=True,
+        ),
     ),
     samples=Path(__file__).parent.with_suffix(".toml"),
 )

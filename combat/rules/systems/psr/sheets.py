@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from ... import attack as core
 from ...creature import Condition, Creature
+from ...damage_types import DamageTypes
 from ...fields import Chip, Choice, Flags, Number, OptionalNumber, Record, Toggle, titled
 from ...ruleset import TEMPORARY_HP, hit_points
 from ...shared import d20
@@ -19,6 +20,13 @@ SAVES = {
     "will": ("knowledge", "charisma"),
 }
 STRIKE = ("bash", "pierce", "slash")
+DAMAGE_TYPES = DamageTypes(
+    (*STRIKE, "strike", *d20.ELEMENTS),
+    "1d8[slash]+1d6[fire]",
+    d20.OTHER_WORDS
+    | dict.fromkeys(("bludgeoning", "bludgeon", "blunt", "bashing"), "bash")
+    | {"piercing": "pierce", "slashing": "slash", "physical": "strike"},
+)
 IMPROVISED_RANGE = 20
 
 BLINDED = Condition("blinded", "Blinded", own="disadvantage", against="advantage")
@@ -34,6 +42,7 @@ DEFEATED = Condition("defeated", "Defeated", helpless=True, out=True)
 
 
 class Sheet(d20.Sheet):
+    damage_types = DAMAGE_TYPES
     defense = Number("Defense", 10, help="8 + PB + Dexterity modifier + armor, 25 at most; then add a shield.")
     level = Number("Level", 1, 1, 30)
     proficiency_bonus = OptionalNumber("PB", high=20, help="Leave empty to go by level.")
@@ -54,6 +63,7 @@ class Sheet(d20.Sheet):
 
 
 class Weapon(d20.Weapon):
+    damage_types = DAMAGE_TYPES
     traits = Flags("Properties", titled("finesse", "aimed", "reach", "thrown", "heavy", "dire"))
     proficient = Toggle("Proficient", True)
     range = OptionalNumber("Range, in feet", high=99_999, help="Needed to shoot or throw.")
@@ -79,6 +89,7 @@ def distances(attack: "Attack") -> list[Chip]:
 
 
 class Options(d20.Options):
+    damage_types = DAMAGE_TYPES
     distance = Number("Distance", 5, 0, 999_999, prominent=True, lasting=True, chips=distances)
     cover = d20.cover_field()
     ability = Choice("Ability", "", {"": "The best", **titled(*ABILITIES)}, when=lambda attack: attack.weapon.is_spell)

@@ -1,0 +1,123 @@
+"""A campaign's characters, read from the database once for each edition of them."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2s
+
+from cachetools import LRUCache
+
+from characters.models import Campaign, Character, Seat, Weapon
+
+from ..rules.attack import Weapon as Stats
+from ..rules.creature import Role, Sheet
+from ..rules.errors import RulesError
+from ..rules.fields import Record
+from ..rules.ruleset import Ruleset
+
+CACHE_BYTES = 32_000_000
+RECORD_BYTES = 2_000
+"""About what a sheet or a weapon takes in memory."""
+
+
+@dataclass(frozen=True)
+class CarriedWeapon:
+    key: str
+    name: str
+    stats: Stats
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One of a campaign's characters."""
+
+    key: str
+    name: str
+    role: Role
+    sheet: Sheet
+    id: int = 0
+    group: str = ""
+    alias: str = ""
+    starts: str = "table"
+    weapons: tuple[CarriedWeapon, ...] = ()
+    seat: str = ""
+    """The secret of its seat, if it has one."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when the sheet or a weapon is edited."""
+        weapons = [(each.key, each.name, each.stats.as_json()) for each in self.weapons]
+        return blake2s(repr((self.sheet.as_json(), weapons)).encode(), digest_size=6).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheets:
+    """Threads share this, so nothing may change its campaign."""
+
+    edition: str
+    campaign: Campaign
+    members: Mapping[str, Member]
+    house: Record
+    party: int
+    summaries: dict[tuple[str, str], str] = field(default_factory=dict)
+    """Each weapon's button, by its character's key and its own. They last as long as this edition does."""
+
+
+def _size(sheets: Sheets) -> int:
+    """One campaign that is larger than the cache has it to itself."""
+    records = 1 + sum(1 + len(each.weapons) for each in sheets.members.values())
+    return min(CACHE_BYTES, records * RECORD_BYTES)
+
+
+# One edition for each campaign: saving a sheet replaces it.
+_latest: LRUCache[int, Sheets] = LRUCache(CACHE_BYTES, _size)
+_lock = threading.Lock()
+
+
+def sheets_of(campaign_id: int, edition: str) -> Sheets:
+    with _lock:
+        sheets = _latest.get(campaign_id)
+    if sheets is None or sheets.edition != edition:
+        sheets = _read(campaign_id, edition)
+        with _lock:
+            _latest[campaign_id] = sheets
+    return sheets
+
+
+def _read(campaign_id: int, edition: str) -> Sheets:
+    """What no longer validates is left out. The admin says so, and can repair it."""
+    campaign = Campaign.objects.select_related("owner").get(pk=campaign_id)
+    rules = campaign.rules
+    weapons: dict[int, list[CarriedWeapon]] = {}
+    rows = Weapon.objects.filter(character__campaign=campaign).values_list("character", "key", "name", "stats")
+    for character, key, name, stored in rows:
+        if stats := _usable(rules, stored):
+            weapons.setdefault(character, []).append(CarriedWeapon(key, name, stats))
+    seats = dict(Seat.objects.filter(character__campaign=campaign).values_list("character", "secret"))
+    members = {
+        each.key: Member(
+            key=each.key,
+            name=each.name,
+            role="pc" if each.role == "pc" else "npc",
+            sheet=rules.sheet.salvage(each.sheet)[0],
+            id=each.pk,
+            group=each.group,
+            alias=each.alias,
+            starts=each.starts,
+            weapons=tuple(weapons.get(each.pk, ())),
+            seat=seats.get(each.pk, ""),
+        )
+        for each in Character.objects.filter(campaign=campaign)
+    }
+    party = sum(member.role == "pc" and member.starts != "reserve" for member in members.values())
+    return Sheets(edition, campaign, members, rules.house_rules.salvage(campaign.house_rules)[0], party)
+
+
+def _usable(rules: Ruleset, stored: object) -> Stats | None:
+    stats = rules.weapon.salvage(stored)[0]
+    try:
+        stats.validate()
+    except RulesError:
+        return None
+    return stats

@@ -1,0 +1,59 @@
+"""Which of a ruleset's options a viewer may set for a roll, and to what."""
+
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
+
+from ..log.scene import allies_in
+from ..log.sight import Sight
+from ..rules.attack import Attack, Options
+from ..rules.errors import Refused
+from ..rules.fields import Allies, Chip, Choice, Field, Flags
+from ..rules.ruleset import SomeAttempt
+
+Offered = Mapping[str, Sequence[Chip] | None]
+"""By name: the answers worth offering, or None where the answer is typed."""
+
+
+def offered_options(sight: Sight, attempt: SomeAttempt, also: Container[str] = ()) -> Offered:
+    """Those that apply to this attack or check, or are named in `also`."""
+    found = {}
+    for name, rule in sight.scene.rules.options.fields.items():
+        if _may_set(sight, rule) and (name in also or _applies(rule, attempt)):
+            answers = _answers(sight, rule, attempt)
+            if answers is None or answers or name in also:
+                found[name] = answers
+    return found
+
+
+def check_options(sight: Sight, chosen: Options) -> None:
+    """The rules judge the rest."""
+    for name in chosen.as_json():
+        if not _may_set(sight, chosen.fields[name]):
+            raise Refused(f"Only the GM can set {chosen.fields[name].label}.")
+    # The rules' own refusal could name a foe.
+    if not set(allies_in(chosen)) <= {each.key for each in sight.scene.players}:
+        raise Refused("Only a player character at the table can join in.")
+
+
+def _may_set(sight: Sight, rule: Field[Any]) -> bool:
+    return sight.viewer.is_gm or not rule.gm_only
+
+
+def _applies(rule: Field[Any], attempt: SomeAttempt) -> bool:
+    if not isinstance(attempt, Attack):
+        fits = rule.checks
+    else:
+        # What changes a check changes the roller's own dice, and some spells have none. What lasts must be carried.
+        fits = attempt.weapon.rolls_to_hit or not rule.checks or rule.lasting
+    return fits and bool(rule.when is None or rule.when(attempt))
+
+
+def _answers(sight: Sight, rule: Field[Any], attempt: SomeAttempt) -> Sequence[Chip] | None:
+    if rule.chips:
+        return rule.chips(attempt)
+    if isinstance(rule, Allies):
+        allies = (sight.scene.creature(each.key) for each in sight.scene.players if each.key != attempt.actor.key)
+        return [Chip(ally.key, ally.name) for ally in allies if not ally.is_down and rule.able(ally)]
+    if isinstance(rule, Choice | Flags):
+        return [Chip(key, label) for key, label in rule.choices.items()]
+    return None

@@ -1,0 +1,87 @@
+"""Replaces cards in the log. Later cards are flagged if they would now differ, and are never judged again unasked."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..log import reading
+from ..log.entries import Body, Change, Declared, LogEntry, Snapshot
+from ..log.scene import Scene
+from ..rules.dice.throwing import DiceNeeded
+from ..rules.errors import RulesError
+from ..rules.tracks import State
+from ..rules.wording import Phrase
+from .command import Context
+from .rolling import RollSettings, judged
+from .running import cast_of, replay, rules_fingerprint, tracks_for
+
+
+class Revision(NamedTuple):
+    head: LogEntry
+    body: Body
+
+
+def change(
+    context: Context, phrase: Phrase, about: tuple[str, ...] = (), secret: bool = False, detail: str = "", **values: str
+) -> Change:
+    who, stored = context.viewer.character, dict[str, int | str](values)
+    return Change(
+        who=who, text=phrase.said(values), phrase=phrase.key, values=stored, about=about, secret=secret, detail=detail
+    )
+
+
+def noting(body: Body, *changes: Change) -> Body:
+    return replace(body, history=(*body.history, *changes))
+
+
+def revise(context: Context, *revisions: Revision) -> None:
+    log, bodies = context.log, {head.thread: body for head, body in revisions}
+    refold = log.refold(bodies, reading.state_before(context.viewer.campaign_id, min(bodies)))
+    flags = []
+    for entry, state in refold.cards:
+        if entry.body.declared and not entry.body.undone and entry.session == log.scene.session:
+            stale = _would_differ(log.scene, entry.body, state)
+            if entry.thread in bodies:
+                bodies[entry.thread] = replace(entry.body, flagged=stale)
+            elif stale != entry.body.flagged:
+                flags.append((entry, stale))
+    log.adopt(refold)
+    for head, _ in revisions:
+        log.revise(head, bodies[head.thread])
+    for entry, stale in flags:
+        log.flag(entry, stale)
+
+
+def _would_differ(scene: Scene, body: Body, state: State) -> bool:
+    if body.declared and tracks_for(state, cast := cast_of(scene, body.declared)) == tracks_for(body.tracks, cast):
+        return False
+    try:
+        # What another release judged is held against what this one makes of the same tracks.
+        stands = body.report if body.rules == rules_fingerprint() else replay(scene, body, body.tracks)
+        return replay(scene, body, state) != stands
+    except (RulesError, DiceNeeded):
+        return True
+
+
+def as_it_was(context: Context, body: Body, settings: RollSettings) -> Body:
+    """Run again on the tracks that it first saw, so that nothing already shown can change."""
+    if body.declared is None:
+        return body
+    return judged(context, context.scene.as_recorded(body, body.tracks), body, body.declared, settings)
+
+
+def as_corrected(context: Context, head: LogEntry, body: Body, declared: Declared, settings: RollSettings) -> Body:
+    """Run again in the light of corrections to earlier cards."""
+    scene = context.scene
+    newcomers = [key for key in cast_of(scene, declared) if key not in body.cast]
+    sheets = replace(body, cast=_sheets_since(scene, head, newcomers) | body.cast)
+    then = scene.as_recorded(sheets, reading.state_before(scene.campaign.pk, head.thread))
+    return judged(context, then, body, declared, settings)
+
+
+def _sheets_since(scene: Scene, head: LogEntry, keys: list[str]) -> dict[str, Snapshot]:
+    """The sheets that these had at the time of a card, where a maximum has been changed since."""
+    later = reading.edits(scene.campaign.pk, head.thread) if keys else []
+    return {
+        key: then for entry in reversed(later) for key, then in entry.body.cast.items() if key in keys and then.sheet
+    }

@@ -1,0 +1,52 @@
+"""Runs checks, saves and plain dice."""
+
+from dataclasses import replace
+
+from ...log.entries import DeclaredCheck, DeclaredDice, Report
+from ...log.scene import Scene
+from ...log.state import MADE, set_request, set_standing
+from ...rules import reactions
+from ...rules.creature import Ruling, ruling
+from ...rules.dice.notation import Secrecy, parse
+from ...rules.dice.throwing import Dice
+from ...rules.errors import Refused
+from ...rules.resolve import Result, roll_check
+from ...rules.ruleset import INITIATIVE
+from ...rules.terms import Outcome, Tally, Term, Throw, roll_terms, total_of
+from ...rules.tracks import put
+from .attacks import overruled, taken
+
+
+def run_check(scene: Scene, declared: DeclaredCheck, dice: Dice, secrecy: Secrecy) -> Report:
+    check, actor = scene.rules.check[declared.check], declared.actor
+    rerolling = reactions.switched_on(taken(scene, declared, 0), "own_roll")
+    attempt = replace(
+        scene.attempt(actor, scene.rules.options.read(declared.options).but(**rerolling)), secrecy=secrecy
+    )
+    if check.offered and not check.offered(attempt):
+        raise Refused(f"{check.label} is not open to {attempt.actor.name} just now.")
+    paid = check.costs(attempt)
+    result = overruled(roll_check(check, attempt, declared.difficulty, dice), declared.verdicts.get(0))
+    throw = result.roll.against(result.defense or 0) if result.roll else Throw((), 0, 0)
+    # What a blind roll brings would give its result away, so it waits until the roll is revealed.
+    waits = secrecy == "blind" and not check.counts_when_blind
+    then = Ruling() if waits else check.then(attempt, result.outcome, throw)
+    answered = [set_request(actor, check.key, None)]
+    if declared.uses_turn:
+        answered.append(put(actor, MADE + check.key, 1))
+    if check.key == INITIATIVE:
+        for key in (actor, *declared.alike):
+            answered += set_standing(key, initiative=throw.total, secret_initiative=secrecy != "public" or None)
+    effects, notes = paid.plus(then, ruling(*answered))
+    return Report(actor=actor, title=check.label, results=(result,), notes=notes, effects=effects)
+
+
+def run_dice(declared: DeclaredDice, dice: Dice) -> Report:
+    notation = parse(declared.notation)
+    result = Result(Outcome(""), roll=tally_of(declared.notation, dice))
+    return Report(actor=declared.actor, title=notation.label or str(notation.dice), results=(result,))
+
+
+def tally_of(notation: str, dice: Dice) -> Tally:
+    (term,) = roll_terms([Term("", parse(notation).dice, key="dice")], dice)
+    return Tally(total_of([term]), (replace(term, note=term.dice),))

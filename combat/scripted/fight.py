@@ -1,0 +1,77 @@
+"""Takes a script's steps one by one, as the GM, and remembers what each did."""
+
+from django.db import transaction
+
+from characters.access import gm_of
+from characters.models import Campaign
+
+from .. import play
+from ..log import reading
+from ..log.scene import scene_of
+from ..play.statuses import AddCondition
+from ..play.tracks import SetTracks
+from ..rules.dice.throwing import Die, Listed, Source, at_random
+from ..rules.documents import read_faces, read_record
+from ..rules.errors import Refused, RulesError
+from ..rules.registry import find_ruleset
+from ..rules.tracks import TABLE
+from .answers import answer
+from .cast import add_cast
+from .script import AnyStep, Script, read_step
+from .steps import Taken, Translator
+
+
+class ScriptedFight:
+    def __init__(self, script: Script) -> None:
+        rules = find_ruleset(script.ruleset)
+        house = read_record("house_rules", rules.house_rules, script.house_rules).as_json()
+        self.campaign = Campaign.objects.create(name="A scripted fight", ruleset=rules.key, house_rules=house)
+        self.gm = gm_of(self.campaign)
+        self.taken: list[Taken] = []
+        cast = add_cast(self.campaign, script.cast)
+        self._set_tracks("table", TABLE, script.table)
+        for each in cast:
+            self._set_tracks(each.character.name, each.character.key, each.tracks or {})
+            for condition in each.conditions:
+                play.run(self.gm, AddCondition(condition, (each.character.key,)))
+
+    def _set_tracks(self, name: str, key: str, tracks: object) -> None:
+        try:
+            if tracks != {}:
+                play.run(self.gm, SetTracks(key, Translator(self.gm, []).tracks(key, tracks)))
+        except RulesError as error:
+            raise RulesError(f"{name}: tracks: {error}") from None
+
+    def take(self, value: object) -> dict[str, object]:
+        """A step that the rules forbid changes nothing. One that cannot be understood raises RulesError."""
+        step, before = read_step(value), scene_of(self.campaign.pk).seq
+        taken, refusal = Taken(step), {}
+        try:
+            with transaction.atomic():
+                self._carry_out(step)
+        except Refused as reason:
+            refusal = {"refused": str(reason)}
+        scene = scene_of(self.campaign.pk)
+        taken.entries += [
+            each for each in reading.everything(self.campaign.pk, scene.seq, before) if not each.only_flags
+        ]
+        self.taken.append(taken)
+        return refusal | answer(scene, [each for each in taken.entries if not each.body.undone])
+
+    def _carry_out(self, step: AnyStep) -> None:
+        listed = read_faces(step.faces)
+        source = _source(listed, step.others)
+        for command in Translator(self.gm, self.taken).commands(step):
+            play.run(self.gm, command, source=source)
+        if listed:
+            listed.check_used_up()
+
+
+def _source(listed: Listed | None, others: int | None) -> Source:
+    if others is None:
+        return listed or at_random
+
+    def face(die: Die) -> int:
+        return listed(die) if listed and listed.has_face_for(die) else min(others, die.sides)
+
+    return face
