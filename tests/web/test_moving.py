@@ -216,6 +216,12 @@ def test_an_import_is_renamed_only_when_its_gm_already_has_that_name(t, owner, d
     assert import_campaign(exported(t.campaign), other).name == "A" * 49 + " (imported)"
 
 
+def test_the_admin_names_what_needs_repair_and_the_sheet_is_kept_as_it_came(t):
+    reply = upload(t.gm, exported(t.campaign).replace(b'"max_hp":50', b'"max_hp":-1'))
+    assert "Needs repair. Ogre: max_hp: “-1” is out of range" in reply.text
+    assert Campaign.objects.latest("pk").characters.get(name="Ogre").sheet["max_hp"] == -1
+
+
 def test_a_null_that_an_older_release_stored_is_imported_as_a_mark(t, owner):
     content = exported(t.campaign).replace(b'"max_hp":50', b'"max_hp":50,"immune":["a\\u0000","b\\\\u0000"]')
     moved = import_campaign(content, owner)

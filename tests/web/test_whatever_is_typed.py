@@ -8,6 +8,7 @@ from django.urls import reverse
 from hypothesis import Phase, example, given, seed, settings
 from hypothesis import strategies as st
 
+from characters.models import Character, Weapon
 from characters.repairs import problems_of
 from combat.archive.export import pack
 from combat.archive.importing import import_campaign
@@ -122,3 +123,21 @@ def test_notes_effects_and_dice_labels_that_are_accepted_move(owner, dice, rules
     assert 0 not in accepted.values()
     assert [person.get().status_code for person in (t.gm, t.anas, t.tv)] == [200] * 3
     assert_it_moves_whole(t.campaign)
+
+
+@every_ruleset
+def test_records_that_no_longer_validate_move_as_they_are_with_a_warning(owner, dice, ruleset):
+    t, warnings = Party(owner, ruleset), []
+    assert t.anas.attack(t.ogre) == ""
+    too_long = "a" * 59 + "i\u0307"
+    Character.objects.filter(pk=t.ogre.pk).update(sheet={"max_hp": 50, "resistant": [too_long], "wings": 2})
+    Character.objects.filter(pk=t.bo.pk).update(sheet=["not", "a", "sheet"])
+    Weapon.objects.filter(character=t.goblin).update(stats={"damage": "1d"})
+    # The card's own copy of the weapon too, as if the rules had become stricter since it was rolled.
+    exported = t.gm.get("export.json").content.replace(b'"attack_bonus":"5"', b'"attack_bonus":"five"')
+    moved = import_campaign(exported, owner, warnings.append)
+    assert json.loads(b"".join(pack(moved.pk))) == json.loads(exported) | {"name": moved.name}
+    named = {each.removeprefix("Needs repair. ").partition(":")[0] for each in warnings}
+    assert named == {"Ana, Sword", "Bo, Sword", "Goblin, Club", "Ogre"}
+    assert scene_of(moved.pk).members[t.ogre.key].sheet.max_hp == 50
+    assert t.gm.get(moved.get_absolute_url()).status_code == 200
