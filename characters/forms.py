@@ -35,7 +35,11 @@ class RuleField(forms.Field):
 
     def prepare_value(self, value: Any) -> Any:
         shown = value if isinstance(value, str | list) or value is None else self.rule.write(value)
-        return ", ".join(shown) if isinstance(shown, list) and isinstance(self.widget, forms.TextInput) else shown
+        return (
+            ", ".join(map(str, shown))
+            if isinstance(shown, list) and isinstance(self.widget, forms.TextInput)
+            else shown
+        )
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         try:
@@ -141,7 +145,8 @@ F = TypeVar("F", bound=RecordForm)
 
 def form_for(base: type[F], ruleset: Ruleset, record: type[Record], names: Iterable[str] | None = None) -> type[F]:
     """`base` with the record's fields, or only those named, less any rare ones that are empty."""
-    declared: Mapping[str, Any] = {name: RuleField(record.fields[name]) for name in names or record.fields}
+    usual = [name for name, field in record.fields.items() if not field.group]
+    declared: Mapping[str, Any] = {name: RuleField(record.fields[name]) for name in names or usual}
     return type(base.__name__, (base,), {**declared, "ruleset": ruleset, "record": record, "omits_rare": bool(names)})
 
 
@@ -155,4 +160,4 @@ def sheet_fields(ruleset: Ruleset, *roles: str) -> list[str]:
 def weapon_fields(ruleset: Ruleset) -> tuple[list[str], list[str]]:
     """Those that most weapons need, and the rest."""
     rare = ["attack_bonus", "resolution", "save", "save_dc", "rolls", "area"]
-    return [name for name in ruleset.weapon.fields if name not in rare], rare
+    return [name for name, field in ruleset.weapon.fields.items() if name not in rare and not field.group], rare

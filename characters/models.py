@@ -67,6 +67,7 @@ class Campaign(models.Model):
     show_totals = models.BooleanField("Players see foes' dice and totals", default=True)
     real_dice = models.BooleanField("Real dice may be typed in", default=True)
     players_correct = models.BooleanField("Players may correct their own latest roll", default=True)
+    players_save = models.BooleanField("Players roll their own saves", default=True)
     players_edit = models.BooleanField("Players may create and edit their characters", default=False)
 
     objects = CampaignsInUse()

@@ -5,7 +5,7 @@ from combat.log.scene import scene_of
 
 
 def make_campaign(owner, ruleset, name="The Sunken Road", **settings):
-    return Campaign.objects.create(owner=owner, name=name, ruleset=ruleset, **settings)
+    return Campaign.objects.create(owner=owner, name=name, ruleset=ruleset, **{"players_save": False} | settings)
 
 
 def make_character(campaign, name, role="pc", weapons=None, starts="table", alias="", group="", **sheet):

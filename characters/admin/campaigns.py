@@ -31,7 +31,7 @@ class CampaignAdmin(OwnedAdmin):
             (None, {"fields": ("name", "ruleset")}),
             *([("House rules", {"fields": house_rules})] if house_rules else []),
             ("What players see", {"fields": ("show_defense", "show_hp", "show_totals")}),
-            ("What players may do", {"fields": ("real_dice", "players_correct", "players_edit")}),
+            ("What players may do", {"fields": ("real_dice", "players_save", "players_correct", "players_edit")}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Campaign | None = None) -> tuple[str, ...]:

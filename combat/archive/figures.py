@@ -29,6 +29,9 @@ def _result(result: Result) -> object:
         result.defense,
         damage and (_terms(damage.terms), [(each.rolled, each.dealt) for each in damage.portions]),
         result.hp_marked,
+        result.healing and (_terms(result.healing.terms), result.healing.dealt),
+        result.waiting,
+        [_result(each) for each in result.saves],
     )
 
 
@@ -46,16 +49,23 @@ def _unnamed(effect: Effect) -> Effect:
 def adds_up(body: Body) -> bool:
     """What holds under any rules: the faces shown are those stored, and totals are the sums of their terms."""
     stored = {(int(die[1]), face) for key, face in body.faces.items() if (die := re.search(r":d([0-9]+):[^:]*$", key))}
-    for result in body.report.results:
+    for result in (each for own in body.report.results for each in own.with_saves):
         rolled = (*result.roll.natural, *result.roll.terms) if result.roll else ()
         dealt = result.damage.terms if result.damage else ()
-        if any((face.sides, face.value) not in stored for term in (*rolled, *dealt) for face in term.faces):
+        if any(
+            (face.sides, face.value) not in stored
+            for term in (*rolled, *dealt, *(result.healing.terms if result.healing else ()))
+            for face in term.faces
+        ):
             return False
         if result.roll and result.roll.total != total_of(rolled):
             return False
         for portion in result.damage.portions if result.damage and dealt else ():
             whole = max(0, total_of(term for term in dealt if term.type == portion.type))
-            halved, resisted = bool(result.saving) and result.outcome.lands, bool(portion.note)
+            halved, resisted = (
+                bool(result.saving) and (result.outcome.lands or portion.rolled == whole // 2),
+                bool(portion.note),
+            )
             if (portion.rolled != whole and not halved) or (portion.dealt != portion.rolled and not resisted):
                 return False
     return True

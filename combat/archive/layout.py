@@ -10,7 +10,9 @@ from ..rules.creature import Role
 from ..rules.fields import MAX_NAME
 
 FORMAT, VERSION = "tohit-campaign", 1
-SETTINGS = ("show_defense", "show_hp", "show_totals", "real_dice", "players_correct", "players_edit")
+SETTINGS = ("show_defense", "show_hp", "show_totals", "real_dice", "players_correct", "players_edit", "players_save")
+BEFORE_THEY_EXISTED = {"players_save": False}
+"""How a campaign played before these were settings."""
 
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
 Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{1,16}\Z")]

@@ -19,7 +19,7 @@ from ..rules.fields import MAX_NAME
 from ..rules.tracks import State, fold
 from . import batches
 from .batches import short_transaction
-from .layout import CHARACTER_COLUMNS, SETTINGS, ExportedCampaign
+from .layout import BEFORE_THEY_EXISTED, CHARACTER_COLUMNS, SETTINGS, ExportedCampaign
 from .set_aside import keep_alive
 
 MAX_BATCH_TEXT = 1024 * 1024
@@ -35,7 +35,7 @@ def begin(exported: ExportedCampaign) -> Campaign:
         ruleset=exported.ruleset,
         house_rules=exported.house_rules,
         set_aside_at=timezone.now(),
-        **{name: value for name, value in exported.settings.items() if name in SETTINGS},
+        **{name: value for name, value in (BEFORE_THEY_EXISTED | exported.settings).items() if name in SETTINGS},
     )
     try:
         campaign.full_clean()

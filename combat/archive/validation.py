@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ..log.entries import Body, LogEntry
-from ..log.state import ASKED, Fight, RollRequest, Standing
+from ..log.state import ASKED, OWES, Fight, RollRequest, Standing
 from ..rules.creature import Status
 from ..rules.dice.notation import parse
 from ..rules.errors import RulesError
@@ -18,6 +18,7 @@ SHAPES: dict[str, Any] = {
     **{each.encode_name: each.type for kind in (Fight, Standing) for each in msgspec.structs.fields(kind)},
     STATUS: Status,
     ASKED: RollRequest,
+    OWES: str,
 }
 """What a track holds, by its key or the start of it. Any other holds a number."""
 MAX_VALUE = 2**62
@@ -95,5 +96,5 @@ def _check_value(track: str, value: object) -> None:
             raise RulesError(f"{track} is not a condition or an effect.")
         if any(moment.startswith("round:") and not re.match("round:[0-9]{1,9}(:|$)", moment) for moment in read.until):
             raise RulesError(f"{track} ends in a round that is no number.")
-        for notation in filter(None, (read.attack, read.save, read.check, read.damage)):
+        for notation in filter(None, (read.attack, read.save, read.check, read.damage, read.each_turn)):
             parse(notation)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from characters.access import Viewer
 
@@ -12,9 +13,11 @@ from ..play.cards import CardCommand, Redo, Rejudge, Reveal, Undo
 from ..play.checks import CancelRequest
 from ..play.fixing import Fix
 from ..play.foes import Show
-from ..play.reacting import React
+from ..play.reacting import Opening, React, openings
 from ..play.real_damage import TypeDamage
+from ..play.saves import RollSave
 from ..play.turns import MoveUp, Spotlight
+from ..rules.abilities.costs import ordinal
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +45,14 @@ def card_url(viewer: Viewer, action: str, body: Body) -> str:
 
 def card_buttons(sight: Sight, entry: LogEntry) -> Iterator[Offer]:
     viewer, body = sight.viewer, entry.body
+    for save in offers.due_saves(sight, entry):
+        if isinstance(save, RollSave):
+            yield _save_button(sight, save.character, body.card)
+        else:
+            yield Offer("Roll the rest", f"{viewer.base}roll-the-rest/?card={body.card}", look="urgent")
     for command in offers.on_card(sight, entry):
         if isinstance(command, React):
-            reaction, _, row, who = command.opening(sight, entry)
-            whose = f": {sight.name_on(body, who)}" if viewer.is_gm and len(body.report.results) > 1 else ""
-            url = f"{card_url(viewer, 'react', body)}&reaction={reaction.key}&row={row}"
-            yield Offer(reaction.label + whose, url, look="urgent")
+            yield _reaction_button(sight, entry, command.opening(sight, entry))
         else:
             usual = ON_CARDS[type(command)]
             # The page hides a player's buttons on a roll once a newer one arrives.
@@ -55,8 +60,30 @@ def card_buttons(sight: Sight, entry: LogEntry) -> Iterator[Offer]:
             yield Offer(usual.label, card_url(viewer, usual.url, body), usual.asks, look)
 
 
+def _reaction_button(sight: Sight, entry: LogEntry, opening: Opening) -> Offer:
+    """Its label says no more than tells it from the card's other buttons."""
+    body, label = entry.body, opening.label
+    alike = [each for each in openings(sight, entry) if each.key == opening.key]
+    url = f"{card_url(sight.viewer, 'react', body)}&reaction={quote(opening.key)}&row={opening.row}"
+    if opening.answer and opening.slot and "higher_damage" in opening.answer.stats:
+        label, url = f"{label} {ordinal(opening.slot)}", f"{url}&slot={opening.slot}"
+    if len({each.who for each in alike if each.row == opening.row}) > 1:
+        url += f"&character={opening.who}"
+    if sight.viewer.is_gm and (len(body.report.results) > 1 or opening.who not in body.cast or "&character" in url):
+        label += f": {sight.name_on(body, opening.who) if opening.who in body.cast else sight.name(opening.who)}"
+    if opening.answer and len({each.row for each in alike if each.who == opening.who}) > 1:
+        label += f" (roll {opening.row + 1})"
+    return Offer(label, url, look="urgent")
+
+
+def _save_button(sight: Sight, key: str, card: str) -> Offer:
+    url = f"{sight.viewer.base}roll-save/?card={card}&character={key}"
+    return Offer(sight.scene.owed(key)[card], url, look="urgent")
+
+
 def prompts_for(sight: Sight, key: str) -> Iterator[Offer]:
     base = sight.viewer.base
+    yield from (_save_button(sight, key, card) for card in sight.scene.owed(key))
     for command in offers.due_checks(sight, key):
         label, url = sight.scene.rules.check[command.key].label, f"{base}check/?actor={key}&check={command.key}"
         yield Offer(label, f"{url}&asked", look="urgent") if command.asked else Offer(label, url)

@@ -8,6 +8,7 @@ from ..log import reading
 from ..log.entries import Body, Change, DeclaredAttack, LogEntry
 from ..log.sight import Sight
 from ..rules.dice.notation import Secrecy
+from ..rules.resolve import Result
 from ..rules.wording import words
 from .buttons import Offer, card_buttons
 from .rows import Row, noted, row_for
@@ -132,8 +133,13 @@ def _rows(sight: Sight, body: Body) -> tuple[Row, ...]:
         if sight.hides(body, actor):
             row = replace(row, terms=row.terms if result.saving else (), damage_terms=())
         earlier = result.damage or earlier
-        rows.append(row)
+        rows += [row, *(_further(sight, body, each) for each in result.saves)]
     return tuple(rows)
+
+
+def _further(sight: Sight, body: Body, result: Result) -> Row:
+    row = replace(row_for(sight, body, result), further=True)
+    return replace(row, damage_terms=()) if sight.hides(body, body.report.actor) else row
 
 
 def _who(sight: Sight, body: Body, key: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..log.sight import Sight
+from ..rules.abilities.costs import pay
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.distribution import NoOdds
 from ..rules.dice.weights import Budget
@@ -38,7 +39,7 @@ def stand_ins(sight: Sight, attack: SomeAttack, typed: int | None) -> list[SomeA
     low, high = sight.defense_range(key) if typed is None else (typed, typed)
     if attack.weapon.allows_save and not sight.knows_sheet(key):
         return []
-    if (low, high) == (0, MAX_DEFENSE) and attack.weapon.resolution == "attack":
+    if (low, high) == (0, MAX_DEFENSE) and attack.weapon.rolls_to_hit:
         return []
     return [replace(attack, target=sight.as_known(key, defense)) for defense in dict.fromkeys((high, low))]
 
@@ -48,6 +49,8 @@ def check_allowed(sight: Sight, attack: SomeAttack) -> None:
     known = replace(attack, target=sight.as_known(attack.target.key, 0))
     plan_attack(sight.scene.rules, known)
     sight.scene.rules.costs(attack if sight.viewer.is_gm else known)
+    if attack.sustained_slot is None:
+        pay(attack.actor, attack.table, attack.ability, attack.clock, attack.options.slot, attack.options.amount or 1)
 
 
 def forecast(sight: Sight, attack: SomeAttack, typed: int | None, budget: Budget | None = None) -> Forecast:
@@ -59,8 +62,8 @@ def forecast(sight: Sight, attack: SomeAttack, typed: int | None, budget: Budget
         return Forecast("no odds")
     except RulesError:
         return Forecast("not allowed")
-    if attack.weapon.resolution == "automatic":
-        return Forecast("always hits")
+    if attack.weapon.always_lands:
+        return Forecast("always hits" if attack.weapon.gives == "damage" else "")
     if not ends:
         word = "save" if attack.weapon.allows_save else rules.defense_words[attack.target.role]
         return Forecast(f"{word} unknown")

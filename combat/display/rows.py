@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 from ..log.entries import Body
 from ..log.sight import Sight
+from ..play.running.blows import CONCENTRATION
+from ..play.running.strikes import UNAFFECTED
 from ..rules.creature import Note
 from ..rules.damage import DAMAGE, Damage
 from ..rules.dice.throwing import Face
 from ..rules.resolve import Result
-from ..rules.terms import Rolled
+from ..rules.terms import Outcome, Rolled
 from ..rules.wording import words
 
 
@@ -44,6 +46,12 @@ class Row:
     halved: bool = False
     tint: str = ""
     """For an outcome with a tone and no verdict."""
+    name: str = ""
+    """Of one attack in a Multiattack, or of what called for a further save."""
+    further: bool = False
+    """The row above set it off."""
+    waiting: bool = False
+    helps: bool = False
 
     @property
     def has_dice(self) -> bool:
@@ -51,13 +59,15 @@ class Row:
 
     @property
     def printed(self) -> Iterator[str]:
-        yield from (self.saving, self.against, "halved" if self.halved else "", *self.notes)
+        yield from (self.name, self.saving, self.against, "halved" if self.halved else "", *self.notes)
         for line in (*self.natural, *self.terms, *self.damage_terms, *self.resisted):
             yield from (line.text, line.note)
 
     @property
     def look(self) -> str:
         """A failed save is coloured as the hit that it is."""
+        if self.waiting or self.helps:
+            return "waiting" if self.waiting else "helps"
         return ("hit" if self.verdict == "failure" else "miss") if self.saving else self.verdict or self.tint
 
 
@@ -78,13 +88,19 @@ def row_for(sight: Sight, body: Body, result: Result) -> Row:
     outcome, target, actor = result.outcome, result.target, body.report.actor
     word, tints = outcome.word, sight.scene.rules.tints
     if result.saving:
-        word = "Saved" if outcome.lands else "Failed"
+        word = "Waiting" if result.waiting else "Saved" if outcome.lands else "Failed"
+    helps = bool(result.healing) or (outcome == Outcome("hit") and not result.roll and not result.damage)
+    if helps or outcome == UNAFFECTED:
+        word, outcome = "" if helps else "Unaffected", replace(outcome, reason="")
     row = Row(
         target=sight.name_on(body, target) if target else "",
         verdict=outcome.verdict,
         tint=tints.get(outcome.tone, ""),
         word=word,
         saving=result.saving,
+        name=_name(sight, body, result),
+        waiting=result.waiting,
+        helps=helps,
         notes=noted(sight, body, result.notes),
         target_key="" if sight.hides(body, target) else target,
     )
@@ -100,10 +116,19 @@ def row_for(sight: Sight, body: Body, result: Result) -> Row:
         row = replace(row, against=_against(sight, body, result))
     if outcome.reason and sees_dice:
         row = replace(row, terms=(*row.terms, Line(outcome.reason)))
+    if result.healing:
+        return _with_damage(sight, row, result.healing, target, sight.sees_dice_of(actor))
     if not result.damage:
         return row
     row = _with_damage(sight, row, result.damage, target, sight.sees_dice_of(actor))
     return replace(row, halved=bool(result.saving) and outcome.lands)
+
+
+def _name(sight: Sight, body: Body, result: Result) -> str:
+    """The name of an attack could tell what a disguised foe is."""
+    actor = body.report.actor
+    disguised = sight.hides(body, actor) or sight.alias_on(body, actor)
+    return "" if disguised and result.name != CONCENTRATION else result.name
 
 
 def _line(term: Rolled) -> Line:
@@ -118,7 +143,11 @@ def _against(sight: Sight, body: Body, result: Result) -> str:
     if not result.target:
         return f"against {result.defense}" if sight.viewer.is_gm else ""
     if result.saving:
-        return f"against {result.defense}" if sight.knows_sheet(body.report.actor) else ""
+        # A save against an effect, or against a reaction, is against somebody else's difficulty.
+        others = bool(result.name) and result.target == body.report.actor and not sight.viewer.is_gm
+        known = result.name == CONCENTRATION and sight.knows_numbers(result.target)
+        known = known or (result.name != CONCENTRATION and not others and sight.knows_sheet(body.report.actor))
+        return f"against {result.defense}" if known else ""
     word = sight.scene.rules.defense_words[body.cast[result.target].role]
     known = sight.knows_defense(result.target) and not sight.hides(body, result.target)
     return f"against {word} {result.defense}" if known else ""

@@ -4,10 +4,11 @@ from ..log.scene import Scene
 from ..log.sheets import CarriedWeapon, Member
 from ..rules.attack import Attack, Weapon
 from ..rules.creature import Role, Sheet
+from ..rules.damage import own_terms
 from ..rules.errors import RulesError
 from ..rules.expression import Part, Sum, has_dice
 from ..rules.fields import Record
-from ..rules.resolve import plan_attack
+from ..rules.resolve import plan_attack, shots_of
 from ..rules.ruleset import Check, Ruleset, SomeAttempt
 from ..rules.terms import Outcome, Plan, Term, summed
 from .rows import signed
@@ -26,14 +27,20 @@ def _summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: We
     attack = Attack(
         actor=actor, target=target, weapon=weapon, options=rules.options(), house=house, table=rules.table(0, {})
     )
+    if weapon.sequence:
+        return f"{shots_of(rules, attack)} attacks"
+    if weapon.helps or (weapon.gives == "nothing" and weapon.always_lands):
+        return _tidied(own_terms(attack.ability, actor, target)) if weapon.damage and weapon.gives != "nothing" else ""
     try:
         bonus = _bonus(plan_attack(rules, attack))
-        damage, shots = _tidied(list(rules.damage(attack, Outcome("hit")))), rules.volley(attack)
+        damage, shots = _tidied(list(rules.damage(attack, Outcome("hit")))), shots_of(rules, attack)
         if weapon.allows_save:
             bonus = f"DC {weapon.save_dc or rules.save_dc(attack)}"
     except RulesError:
         return ""
-    if weapon.resolution == "automatic":
+    if weapon.gives == "nothing":
+        return bonus
+    if weapon.always_lands:
         bonus = "hits"
     return f"{bonus} · {f'{shots}× ' if shots > 1 else ''}{damage}"
 

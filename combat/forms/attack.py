@@ -11,6 +11,7 @@ from ..log.sight import Sight
 from ..play.attacks import Attack, GroupAttack
 from ..play.command import GONE
 from ..rules.errors import Refused
+from ..rules.resolve import most_targets
 from ..rules.ruleset import SomeAttack
 from .base import Label, TableForm, chips
 from .lineup import ALL_AT, NOBODY, TOGETHER, Lineup, lineup_of
@@ -76,13 +77,12 @@ class AttackForm(TableForm):
 
     @cached_property
     def several(self) -> bool:
-        weapon = self.lineup.weapon.stats
-        return weapon.covers_area or self.scene.rules.volley(self.lineup.attack) > 1
+        return most_targets(self.scene.rules, self.lineup.attack) != 1
 
     @cached_property
     def known_attack(self) -> SomeAttack:
         attack = self.lineup.attack
-        return self.sight.attack(attack.actor.key, attack.weapon, attack.options, attack.target.key)
+        return self.sight.attack(attack.actor.key, attack.weapon, attack.options, attack.target.key, attack.name)
 
     @property
     def drawn(self) -> str:

@@ -5,12 +5,13 @@ from typing import ClassVar
 from django import forms
 
 from ..display.cards import card_for
-from ..log.entries import DeclaredAdjustment, DeclaredAttack, DeclaredCheck, DeclaredTracks
+from ..log.entries import DeclaredAdjustment, DeclaredAttack, DeclaredCheck, DeclaredTracks, DeclaredUpkeep
 from ..log.sight import Sight
 from ..play.cards import CardCommand, CardRef, Redo, Rejudge, Reveal, Undo, current, standing_roll
 from ..play.fixing import Fix, Rulings, overrules, takes_several, target_choices, weapon_on
 from ..play.reacting import React
 from ..play.real_damage import TypeDamage
+from ..play.saves import RollSave, RollTheRest
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.fields import Toggle
 from .base import NotationField, TableForm
@@ -57,9 +58,27 @@ class ReactForm(CardForm):
     title, submit, gives = "React", "React", React
 
     def command(self) -> React:
-        named = self.query.get("row", "")
-        row = int(named) if named.isdecimal() and len(named) < 4 else -1
-        return React(self.card, self.query.get("reaction", ""), row, typed_faces(self.data))
+        query, typed = self.query, typed_faces(self.data)
+        row, slot = _small_number(query.get("row", "")), _small_number(query.get("slot", "0"))
+        return React(self.card, query.get("reaction", ""), row, typed, slot, query.get("character", ""))
+
+
+def _small_number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 4 else -1
+
+
+class RollSaveForm(TableForm):
+    title, submit, gives = "Your save", "Roll", RollSave
+
+    def command(self) -> RollSave:
+        return RollSave(self.query.get("card", ""), self.character(), self.roll_settings())
+
+
+class RollTheRestForm(TableForm):
+    title, submit, gives = "Roll the rest", "Roll the rest", RollTheRest
+
+    def command(self) -> RollTheRest:
+        return RollTheRest(self.query.get("card", ""))
 
 
 class DamageDiceForm(CardForm):
@@ -88,7 +107,7 @@ class FixForm(CardForm):
             self._add_options(self.declared)
             if overrules(self.sight):
                 self._add_rulings(self.declared)
-        elif not isinstance(self.declared, DeclaredTracks):
+        elif not isinstance(self.declared, DeclaredTracks | DeclaredUpkeep):
             notation, damage = self.declared.notation, isinstance(self.declared, DeclaredAdjustment)
             self.fields["notation"] = NotationField("Dice", damage, initial=notation, required=bool(notation))
         if self.scene.campaign.real_dice:
@@ -117,7 +136,7 @@ class FixForm(CardForm):
         options = self.scene.rules.options.read(declared.options)
         attempt = then.scene.attempt(declared.actor, options)
         if isinstance(declared, DeclaredAttack) and (weapon := weapon_on(then, declared)):
-            attempt = then.attack(declared.actor, weapon, options, declared.targets[0])
+            attempt = then.attack(declared.actor, weapon, options, declared.targets[0], declared.weapon)
         fields = {name: each for name, each in option_fields(then, attempt).items() if _can_show(each, options[name])}
         toggles_first = sorted(fields, key=lambda name: not isinstance(fields[name].rule, Toggle))
         self.fields.update({name: fields[name] for name in toggles_first})
@@ -158,7 +177,7 @@ class FixForm(CardForm):
                     max_value=1_000_000,
                     initial=declared.damages.get(place),
                 )
-        if declared.reactions:
+        if declared.reactions or declared.answers:
             self.fields["take_back"] = forms.BooleanField(label="Take back the reactions", required=False)
 
     def command(self) -> Fix:

@@ -7,7 +7,7 @@ from characters.models import MAX_COPIES, Fight
 from ..log.order import turn_order
 from ..play.fights import EndFight, NewSession, StartFight
 from ..play.foes import SHOWINGS, AddFoes, Show, Wave, originals
-from ..play.turns import MoveUp, NextTurn, SetInitiative, Spotlight, StepBack
+from ..play.turns import EndTurn, MoveUp, NextTurn, SetInitiative, Spotlight, StepBack
 from ..rules.errors import Refused
 from .base import Stepper, TableForm, chips
 
@@ -98,3 +98,7 @@ class ShowForm(TableForm):
 class NewSessionForm(TableForm):
     title = "Start a new game session? Earlier cards can then no longer be corrected."
     submit, gives = "Start the session", NewSession
+
+
+class EndTurnForm(TableForm):
+    title, submit, gives = "End turn", "End turn", EndTurn

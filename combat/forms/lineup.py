@@ -8,7 +8,8 @@ from ..display.roster import acting
 from ..log.sheets import CarriedWeapon, Member
 from ..log.sight import Sight
 from ..play.attacks import possible_targets
-from ..rules.ruleset import SomeAttack
+from ..rules.attack import Weapon
+from ..rules.ruleset import SomeAttack, SomeCreature
 from .options import readable_options
 
 TOGETHER = "all-"
@@ -56,15 +57,22 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
 
     together = [each.key for each in attackers] if len(attackers) > 1 else []
     others = (scene.creature(key) for key in possible_targets(sight, actor.key, weapon.stats) if key not in together)
-    unlikely = {each.key: (each.key == actor.key, each.role == actor.role, each.is_down) for each in others}
+    unlikely = {each.key: _unlikely(actor, weapon.stats, each) for each in others}
     targets = sorted(unlikely, key=unlikely.__getitem__)
-    if targets in ([], [actor.key]):
+    if not targets or (targets == [actor.key] and not weapon.stats.helps):
         return None
     likely = [key for key in targets if not any(unlikely[key])] or targets
     aims = _group_aims(attackers, targets, likely, data) if len(attackers) > 1 else _aims(targets, likely, data)
     first = next((keys[0] for keys in aims.values() if keys not in ([], [NOBODY])), likely[0])
-    attack = scene.attack(actor.key, weapon.stats, readable_options(scene.rules.options, data), first)
+    attack = scene.attack(actor.key, weapon.stats, readable_options(scene.rules.options, data), first, weapon.name)
     return Lineup(choices, choice, weapons, weapon, targets, likely, aims, attack)
+
+
+def _unlikely(actor: Member, weapon: Weapon, target: SomeCreature) -> tuple[bool, ...]:
+    """Friends come first for healing and help."""
+    if weapon.helps:
+        return target.role != actor.role, target.is_out
+    return target.key == actor.key, target.role == actor.role, target.is_down
 
 
 def _attacker_choices(sight: Sight) -> dict[str, list[Member]]:

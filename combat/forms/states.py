@@ -7,7 +7,7 @@ from django import forms
 from characters.forms import RuleField
 
 from ..display.roster import meters_of
-from ..play.statuses import AddCondition, AddNamedEffect, Duration, EndStatus, Lasts
+from ..play.statuses import AddCondition, AddNamedEffect, Duration, EndStatus, Lasts, StopConcentrating
 from ..play.tracks import BringBack, SetTracks, StepTrack, subject_of
 from ..rules.creature import Status
 from ..rules.errors import Refused
@@ -128,3 +128,11 @@ class EndStatusForm(TableForm):
 
     def command(self) -> EndStatus:
         return EndStatus(self.character(), self.query.get("status", ""))
+
+
+class StopConcentratingForm(TableForm):
+    title, submit, gives = "Stop concentrating", "Stop", StopConcentrating
+    in_sheet = True
+
+    def command(self) -> StopConcentrating:
+        return StopConcentrating(self.character())

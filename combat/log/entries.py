@@ -12,7 +12,7 @@ from ..rules.dice.throwing import Die
 from ..rules.resolve import Result
 from ..rules.terms import Verdict
 from ..rules.tracks import Effect, State, put
-from .state import WITHDRAWN
+from .state import OWES, WITHDRAWN
 
 Stats: TypeAlias = dict[str, object]
 """A sheet, a weapon, options or house rules, as JSON."""
@@ -24,7 +24,39 @@ class Stored(Struct, frozen=True, omit_defaults=True, kw_only=True):
     pass
 
 
-class DeclaredRoll(Stored, frozen=True, kw_only=True):
+class Answer(Stored, frozen=True, kw_only=True):
+    """An offer on a card that was taken: an ability, or with no `stats`, a die that an effect held ready."""
+
+    who: str
+    key: str
+    name: str
+    stats: Stats = {}
+    slot: int = 0
+    place: int = 0
+    save_id: str = ""
+    """If it answers a save. Otherwise it answers the result at `place`."""
+
+
+class DeclaredWithSaves(Stored, frozen=True, kw_only=True):
+    """Whatever can call for a save."""
+
+    waits_for: tuple[str, ...] = ()
+    """Characters whose players roll their own."""
+    rolled_saves: tuple[str, ...] = ()
+    """The ids of those that have been rolled since."""
+    answers: tuple[Answer, ...] = ()
+    disguised: bool = False
+    """Players did not know who it was, so what it leaves on them goes by no name."""
+
+
+class Part(Stored, frozen=True, kw_only=True):
+    """One attack of a Multiattack."""
+
+    name: str
+    stats: Stats
+
+
+class DeclaredRoll(DeclaredWithSaves, frozen=True, kw_only=True):
     """What corrections add to an attack or a check. The numbers are places among its results."""
 
     actor: str
@@ -41,6 +73,9 @@ class DeclaredAttack(DeclaredRoll, frozen=True, kw_only=True, tag="attack"):
     weapon_key: str = ""
     target_options: dict[str, Stats] = {}
     """Those that differ from target to target, such as cover."""
+    parts: tuple[Part, ...] = ()
+    sustained: bool = False
+    """It was a spell that was still going, and cost nothing."""
 
 
 class DeclaredCheck(DeclaredRoll, frozen=True, kw_only=True, tag="check"):
@@ -57,7 +92,7 @@ class DeclaredDice(Stored, frozen=True, kw_only=True, tag="dice"):
     notation: str
 
 
-class DeclaredAdjustment(Stored, frozen=True, kw_only=True, tag="adjust"):
+class DeclaredAdjustment(DeclaredWithSaves, frozen=True, kw_only=True, tag="adjust"):
     how: Literal["damage", "heal", "temporary"]
     notation: str
     targets: tuple[str, ...]
@@ -76,7 +111,16 @@ class DeclaredTracks(Stored, frozen=True, kw_only=True, tag="tracks"):
     values: dict[str, int]
 
 
-Declared: TypeAlias = DeclaredTracks | DeclaredAttack | DeclaredCheck | DeclaredDice | DeclaredAdjustment | DeclaredRest
+class DeclaredUpkeep(DeclaredWithSaves, frozen=True, kw_only=True, tag="upkeep"):
+    """What happens by itself as a turn starts or ends."""
+
+    actor: str
+    moment: Literal["start", "recharge", "end"]
+
+
+Declared: TypeAlias = (
+    DeclaredTracks | DeclaredAttack | DeclaredCheck | DeclaredDice | DeclaredAdjustment | DeclaredRest | DeclaredUpkeep
+)
 """What was declared: with the cast, the tracks and the faces, all that is needed to run the rule again."""
 
 
@@ -96,6 +140,11 @@ class Report(Stored, frozen=True, kw_only=True):
     effects: tuple[Effect, ...] = ()
     awaiting: tuple[Die, ...] = ()
     """Real damage dice that are still to be typed in."""
+
+    @property
+    def waiting(self) -> list[Result]:
+        """The saves that players have still to roll."""
+        return [each for result in self.results for each in result.with_saves if each.waiting]
 
 
 class Snapshot(Stored, frozen=True, kw_only=True):
@@ -182,7 +231,8 @@ class Body(Stored, frozen=True, kw_only=True):
             return (put(roller, track, self.withdrawn),)
         if self.undone:
             return (put(roller, track, None),) if self.second_hand else ()
-        return (*self.report.effects, put(roller, track, None)) if self.second_hand else self.report.effects
+        owed = [put(each.target, OWES + self.card, each.saving) for each in reversed(self.report.waiting)]
+        return (*self.report.effects, *owed, *([put(roller, track, None)] if self.second_hand else []))
 
 
 class LogEntry(Stored, frozen=True, kw_only=True):

@@ -13,13 +13,16 @@ from characters.compiled_sql import compiled_once
 from characters.models import Campaign
 
 from ..models import LogPosition
+from ..rules.abilities.costs import usual_slot
+from ..rules.abilities.lasting import Clock, moved_on, sustaining
+from ..rules.abilities.owned import Owned
 from ..rules.attack import Attack, Attempt, Options, Weapon
 from ..rules.fields import Allies, Record
 from ..rules.ruleset import Ruleset, SomeAttack, SomeAttempt, SomeCreature
 from ..rules.tracks import TABLE, Effect, State, fold, put
 from .entries import Body, Snapshot
-from .sheets import CarriedWeapon, Member, Sheets, sheets_of
-from .state import ASKED, MADE, WITHDRAWN, Fight, RollRequest, Standing, read_fight, read_request, read_standing
+from .sheets import Member, Sheets, sheets_of
+from .state import ASKED, MADE, OWES, WITHDRAWN, Fight, RollRequest, Standing, read_fight, read_request, read_standing
 
 UNKNOWN = "Unknown foe"
 
@@ -70,10 +73,15 @@ class Scene:
     def table(self) -> SomeCreature:
         return self.creature(TABLE)
 
-    def weapons(self, key: str) -> tuple[CarriedWeapon, ...]:
-        return self.members[key].weapons or (
-            CarriedWeapon("unarmed", "Unarmed", self.rules.weapon({"kind": "unarmed"})),
-        )
+    def weapons(self, key: str) -> tuple[Owned, ...]:
+        """What it can choose to do. One with no weapon has its fists."""
+        found = tuple(each for each in self.members[key].weapons if each.stats.when == "action")
+        armed = any(each.stats.is_plain or (each.stats.rolls_to_hit and not each.stats.level) for each in found)
+        return found if armed else (self.fists, *found)
+
+    @property
+    def fists(self) -> Owned:
+        return Owned("unarmed", "Unarmed", self.rules.weapon({"kind": "unarmed"}))
 
     def standing(self, key: str) -> Standing:
         if key not in self._standings:
@@ -143,6 +151,28 @@ class Scene:
         # The start of a fight can be undone, and its turns are left behind.
         return fight if fight.is_on else Fight(fights_ended=fight.fights_ended)
 
+    @cached_property
+    def clock(self) -> Clock:
+        return self.clock_of(self.fight)
+
+    def clock_of(self, fight: Fight) -> Clock:
+        acting, counts_rounds = next(iter(fight.turn), ""), not self.rules.turns.spotlight
+        return Clock(fight.is_on, counts_rounds, fight.round, acting, fight.last_turn, fight.acted or ())
+
+    def owed(self, key: str) -> dict[str, str]:
+        """The cards that wait for this character's save, each with the name of the save."""
+        values = self.state.get(key, {})
+        return {track.removeprefix(OWES): label for track, label in values.items() if track.startswith(OWES)}
+
+    def sustained_slot(self, key: str, ability: Owned) -> int | None:
+        """If it can be used again for nothing: the slot that was paid. A mark moves only once its bearer is down."""
+        going = self.state.get(key, {}).get(sustaining(ability).track) if ability.stats.sustained else None
+        if going is None:
+            return None
+        standing = (self.creature(each.key) for each in self.present if not self.creature(each.key).is_down)
+        marked = any(moved_on(key, ability) in status.until for each in standing for status in each.statuses)
+        return None if marked else int(going.get("slot", 0))
+
     def in_turn(self, key: str) -> bool:
         return key in self.fight.turn or key in self.fight.shown_turn
 
@@ -182,10 +212,17 @@ class Scene:
             table=self.table,
             allies=allies,
             in_turn=self.in_turn(actor),
+            clock=self.clock,
         )
 
-    def attack(self, actor: str, weapon: Weapon, options: Options, target: str) -> SomeAttack:
-        return Attack(**vars(self.attempt(actor, options)), weapon=weapon, target=self.creature(target))
+    def attack(self, actor: str, weapon: Weapon, options: Options, target: str, name: str = "") -> SomeAttack:
+        """A spell's slot is the lowest that is left, unless one is chosen."""
+        ability = Owned("", name, weapon)
+        sustained = self.sustained_slot(actor, ability)
+        if weapon.level and (sustained or not options.slot):
+            options = options.but(slot=sustained or usual_slot(self.creature(actor), ability))
+        attempt = vars(self.attempt(actor, options))
+        return Attack(**attempt, weapon=weapon, target=self.creature(target), name=name, sustained_slot=sustained)
 
     # Other moments
 

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from characters.models import Campaign, Character, Seat, Weapon
 
+from ..rules.abilities.owned import MAX_ABILITIES, Owned, key_of
 from ..rules.attack import Weapon as Stats
 from ..rules.creature import Role, Sheet
 from ..rules.errors import RulesError
@@ -21,11 +22,7 @@ RECORD_BYTES = 2_000
 """About what a sheet or a weapon takes in memory."""
 
 
-@dataclass(frozen=True)
-class CarriedWeapon:
-    key: str
-    name: str
-    stats: Stats
+CarriedWeapon = Owned
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +37,8 @@ class Member:
     group: str = ""
     alias: str = ""
     starts: str = "table"
-    weapons: tuple[CarriedWeapon, ...] = ()
+    weapons: tuple[Owned, ...] = ()
+    """Its own weapons and abilities, then those that it has from the catalogue."""
     seat: str = ""
     """The secret of its seat, if it has one."""
 
@@ -96,22 +94,35 @@ def _read(campaign_id: int, edition: str) -> Sheets:
             weapons.setdefault(character, []).append(CarriedWeapon(key, name, stats))
     seats = dict(Seat.objects.filter(character__campaign=campaign).values_list("character", "secret"))
     members = {
-        each.key: Member(
-            key=each.key,
-            name=each.name,
-            role="pc" if each.role == "pc" else "npc",
-            sheet=rules.sheet.salvage(each.sheet)[0],
-            id=each.pk,
-            group=each.group,
-            alias=each.alias,
-            starts=each.starts,
-            weapons=tuple(weapons.get(each.pk, ())),
-            seat=seats.get(each.pk, ""),
-        )
+        each.key: _member(rules, each, weapons.get(each.pk, []), seats.get(each.pk, ""))
         for each in Character.objects.filter(campaign=campaign)
     }
     party = sum(member.role == "pc" and member.starts != "reserve" for member in members.values())
     return Sheets(edition, campaign, members, rules.house_rules.salvage(campaign.house_rules)[0], party)
+
+
+def _member(rules: Ruleset, character: Character, own: list[Owned], seat: str) -> Member:
+    sheet, names = rules.sheet.salvage(character.sheet)[0], {key_of(each.name) for each in own}
+    listed = [each for each in rules.abilities(sheet) if each.key not in names]
+    return Member(
+        key=character.key,
+        name=character.name,
+        role="pc" if character.role == "pc" else "npc",
+        sheet=_with_own_abilities(sheet, own),
+        id=character.pk,
+        group=character.group,
+        alias=character.alias,
+        starts=character.starts,
+        weapons=(*own, *listed),
+        seat=seat,
+    )
+
+
+def _with_own_abilities(sheet: Sheet, own: list[Owned]) -> Sheet:
+    """Those that bear on more than their own roll join the sheet, since a card keeps that and no more."""
+    joining = [each for each in own if each.stats.when != "action" or each.stats.is_limited]
+    records = [{"name": each.name, **each.stats.but(text="").as_json()} for each in joining]
+    return sheet.but(abilities=(*sheet.abilities, *records)[:MAX_ABILITIES]) if records else sheet
 
 
 def _usable(rules: Ruleset, stored: object) -> Stats | None:

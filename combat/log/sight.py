@@ -99,12 +99,12 @@ class Sight:
         values = {track: value for track, value in real.values.items() if track not in secret}
         if self.knows_sheet(key):
             return rules.creature(key, self.name(key), real.role, real.sheet.but(defense=defense), values)
-        statuses = {track: value for track, value in values.items() if track.startswith(STATUS)}
+        statuses = {each.track: values[each.track] for each in real.statuses if each.track in values}
         return rules.creature(key, self.name(key), real.role, rules.sheet({"defense": defense}), statuses)
 
-    def attack(self, actor: str, weapon: Weapon, options: Options, target: str) -> SomeAttack:
+    def attack(self, actor: str, weapon: Weapon, options: Options, target: str, name: str = "") -> SomeAttack:
         """What is offered or refused before a roll must not depend on anything secret about the target."""
-        attack = self.scene.attack(actor, weapon, options, target)
+        attack = self.scene.attack(actor, weapon, options, target, name)
         return attack if self.viewer.is_gm else replace(attack, target=self.as_known(target, 0))
 
     # Of cards
@@ -132,13 +132,18 @@ class Sight:
 
     def results(self, body: Body) -> list[Result]:
         actor, results = body.report.actor, body.report.results
-        shown = [each for each in results if not self.hides(body, each.target or actor)]
+        shown = [self._less_hidden(body, each) for each in results if not self.hides(body, each.target or actor)]
         if not shown and actor and (body.revealed or not self.hides(body, actor)):
             return [_at_nobody(each) for each in results[:1]]
         return shown
 
+    def _less_hidden(self, body: Body, result: Result) -> Result:
+        shown = tuple(each for each in result.saves if not self.hides(body, each.target))
+        return result if shown == result.saves else replace(result, saves=shown)
+
     def notes(self, body: Body, notes: Iterable[Note]) -> list[Note]:
         shown = (note for note in notes if not self.hides(body, note.about))
+        shown = (note for note in shown if not note.private or self.knows_sheet(note.about))
         return [note for note in shown if not note.numbers or self.knows_numbers(note.about)]
 
     def changes(self, body: Body) -> list[Change]:
@@ -183,4 +188,4 @@ def _at_nobody(result: Result) -> Result:
     damage = result.damage and replace(
         result.damage, portions=tuple(Portion(each.type, each.rolled, each.rolled) for each in result.damage.portions)
     )
-    return replace(result, roll=None if result.saving else result.roll, defense_terms=(), damage=damage)
+    return replace(result, roll=None if result.saving else result.roll, defense_terms=(), damage=damage, saves=())

@@ -16,6 +16,8 @@ ASKED = "asked:"
 """Before a check's key: the track that holds the GM's request for it."""
 MADE = "made:"
 """Before a check's key: set once it has been made in this turn."""
+OWES = "owes:"
+"""Before a card's ref: the track that holds the name of the save that the card waits for."""
 WITHDRAWN = "withdrawn:"
 """Before what was rolled: the track that holds the thread of such a roll that its player undid."""
 

@@ -53,6 +53,7 @@ class LogWriter:
         self._position = position
         self._token = token
         self._lock = lock
+        self._first_card = 0
         self.first: LogEntry | None = None
         self.scene = scene_at(position)
 
@@ -66,9 +67,11 @@ class LogWriter:
         self._take_lock()
         position = self._position
         position.session += body.kind == "session"
+        body = replace(body, card=new_key(), follows=self._first_card)
         position.state = fold(position.state, body.effects)
-        follows = self.first.thread if self.first else 0
-        return self._store(replace(body, follows=follows), thread=None, session=position.session)
+        entry = self._store(body, thread=None, session=position.session)
+        self._first_card = self._first_card or entry.thread
+        return entry
 
     def refold(self, bodies: Mapping[int, Body], before: State) -> Refold:
         """Fold again with these threads replaced, from `before` the first of them. This only reads."""
@@ -113,12 +116,12 @@ class LogWriter:
                 raise Overtaken
 
     def _store(self, body: Body, thread: int | None, session: int) -> LogEntry:
-        position, ref, now = self._position, new_key(), timezone.now()
+        position, ref, now = self._position, new_key() if thread else body.card, timezone.now()
         position.seq += 1
         # Browsers order cards by their time, so it must grow even if a clock steps back.
         position.at = at = max(now, position.at + timedelta(microseconds=1)) if position.at else now
         if thread is None:
-            body = replace(body, card=ref, began=at)
+            body = replace(body, began=at)
         body = replace(body, version=body.version or ref)
         entry = LogEntry(seq=position.seq, thread=thread or position.seq, session=session, ref=ref, at=at, body=body)
         row_of(position.pk, entry, token="" if self.first else self._token).save(force_insert=True)

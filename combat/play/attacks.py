@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..log.entries import DeclaredAttack, Stats
+from ..log.entries import DeclaredAttack, Part, Stats
 from ..log.scene import Scene
 from ..log.sheets import CarriedWeapon
 from ..log.sight import Sight
+from ..rules.abilities.owned import key_of
 from ..rules.attack import Options, Weapon
 from ..rules.creature import Note, note_on, ruling
 from ..rules.dice.throwing import DiceNeeded
@@ -15,6 +16,7 @@ from ..rules.wording import Phrase
 from .command import Command, Context, check_targets, played
 from .options import check_options
 from .rolling import USUAL, RollSettings, roll
+from .running.attacks import has_fallen
 
 HOLDS_BACK = Phrase("holds_back", "does not attack: its target has fallen.")
 SITS_OUT = Phrase("sits_out", "cannot join the attack.")
@@ -39,13 +41,18 @@ class Attack(Command):
             check_options(sight, options)
 
     def carry_out(self, context: Context) -> None:
-        weapon = carried(context.scene, self.actor, self.weapon)
+        scene = context.scene
+        weapon = carried(scene, self.actor, self.weapon)
+        attack = scene.attack(self.actor, weapon.stats, self.options, self.targets[0], weapon.name)
         declared = DeclaredAttack(
             actor=self.actor,
             weapon=weapon.name,
             weapon_key=weapon.key,
-            stats=weapon.stats.as_json(),
-            options=self.options.as_json(),
+            stats=weapon.stats.but(text="").as_json(),
+            parts=parts_of(scene, self.actor, weapon),
+            sustained=attack.sustained_slot is not None,
+            disguised=not weapon.stats.is_plain and (scene.is_hidden(self.actor) or bool(scene.alias(self.actor))),
+            options=attack.options.as_json(),
             targets=self.targets,
             target_options={
                 key: own for key, each in self.target_options.items() if (own := differing(each, self.options))
@@ -105,10 +112,16 @@ class GroupAttack(Command):
             ) from None
 
 
-def has_fallen(before: Scene, after: Scene, key: str) -> bool:
-    """Whether it has dropped, or died, in between."""
-    was, now = before.creature(key), after.creature(key)
-    return (now.is_down and not was.is_down) or (now.is_out and not was.is_out)
+def parts_of(scene: Scene, actor: str, ability: CarriedWeapon) -> tuple[Part, ...]:
+    """The attacks of a Multiattack, in order."""
+    own = {key_of(each.name): each for each in scene.weapons(actor) if not each.stats.sequence}
+    fists = next((each for each in own.values() if each.stats.kind == "unarmed"), scene.fists)
+    parts = []
+    for name, count in ability.stats.sequence:
+        if (found := own.get(key_of(name), fists if key_of(name).startswith("unarmed") else None)) is None:
+            raise Refused(f"{ability.name} uses {name}, which is not on the sheet.")
+        parts += [Part(name=found.name, stats=found.stats.but(text="").as_json())] * count
+    return tuple(parts)
 
 
 def carried(scene: Scene, actor: str, key: str) -> CarriedWeapon:
@@ -120,11 +133,19 @@ def carried(scene: Scene, actor: str, key: str) -> CarriedWeapon:
 
 def possible_targets(sight: Sight, actor: str, weapon: Weapon | None) -> list[str]:
     """A caster can be in their own blast. With no weapon, anyone can be chosen."""
-    return [each.key for each in sight.members if each.key != actor or weapon is None or weapon.covers_area]
+    if weapon and weapon.whom == "self":
+        return [actor]
+    return [each.key for each in sight.members if each.key != actor or weapon is None or _reaches_self(weapon)]
+
+
+def _reaches_self(weapon: Weapon) -> bool:
+    return weapon.covers_area or weapon.helps
 
 
 def check_own_blast(actor: str, weapon: Weapon, targets: tuple[str, ...]) -> None:
-    if actor in targets and not weapon.covers_area:
+    if weapon.whom == "self" and targets != (actor,):
+        raise Refused("That can be used only on oneself.")
+    if actor in targets and not _reaches_self(weapon):
         raise Refused("Only an attack on an area can catch its own attacker.")
 
 

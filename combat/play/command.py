@@ -16,6 +16,7 @@ from ..rules.creature import Note, Ruling
 from ..rules.dice.notation import Secrecy
 from ..rules.dice.throwing import Source, at_random
 from ..rules.errors import Refused
+from .running.blows import settled
 
 GONE = "That character is no longer at the table."
 
@@ -41,6 +42,8 @@ class Context:
     ) -> LogEntry:
         """Add a card with no dice. With no notes and no text either, it is on nobody's screen."""
         after, author = self.scene.after(made.effects), self.viewer.character
+        changed = dict.fromkeys(each.subject for each in made.effects if each.subject in after.members)
+        made = made.plus(*(settled(after.creature(key)) for key in changed))
         keys = [author, *(note.about for note in made.notes)]
         # Whoever is hidden once it has taken effect is left off players' copies.
         cast = {key: after.snapshot(key) for key in keys if key in after.members}

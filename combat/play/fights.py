@@ -16,6 +16,7 @@ from .checks import askable, request
 from .command import Command, Context, check_seen
 from .foes import Wave, bring, foes_roll_initiative
 from .running.changes import endings
+from .saves import roll_owed_saves
 from .turns import check_in_fight, turn_is_over
 
 BEGINS = Phrase("fight_begins", "A fight begins.")
@@ -80,6 +81,7 @@ class EndFight(Command):
         check_in_fight(sight.scene)
 
     def carry_out(self, context: Context) -> None:
+        roll_owed_saves(context, context.scene.state)
         scene = context.scene
         effects = [*_clear_turns(scene), expire("fight"), *set_fight(fights_ended=scene.fight.fights_ended + 1)]
         effects += _clear_initiative(scene)
@@ -98,6 +100,7 @@ class NewSession(Command):
     """Earlier cards close, and requests for rolls lapse."""
 
     def carry_out(self, context: Context) -> None:
+        roll_owed_saves(context, context.scene.state)
         scene = context.scene
         # A fight that is still on goes on next time.
         made = ruling(*scene.clearing(ASKED), *([] if scene.fight.is_on else _clear_initiative(scene)))

@@ -15,6 +15,7 @@ from ..log.entries import (
     DeclaredCheck,
     DeclaredRoll,
     DeclaredTracks,
+    DeclaredUpkeep,
     LogEntry,
 )
 from ..log.sight import Sight
@@ -76,7 +77,7 @@ class Fix(CardCommand):
 
     def check_card(self, sight: Sight, head: LogEntry) -> None:
         check_correctable(sight, head)
-        if isinstance(standing_roll(head), DeclaredTracks):
+        if isinstance(standing_roll(head), DeclaredTracks | DeclaredUpkeep):
             raise Refused("This card has no dice to keep. Undo it instead.")
         if self.rulings and not overrules(sight):
             raise Refused("Only the GM can overrule a roll.")
@@ -157,8 +158,12 @@ class Draft:
         check_own_blast(declared.actor, rules.weapon.salvage(declared.stats)[0], declared.targets)
         own = {each.key for each in rules.reactions if each.to == "own_roll"}
         reactions = [(key, 0 if key in own else same_target.get(place)) for key, place in declared.reactions]
+        answers = [
+            (each, (places if each.who == declared.actor else same_target).get(each.place)) for each in declared.answers
+        ]
         return replace(
             declared,
+            answers=tuple(replace(each, place=place) for each, place in answers if place is not None),
             reactions=tuple((key, place) for key, place in reactions if place is not None),
             verdicts=_at(places, declared.verdicts),
             damages=_at(places, declared.damages),
@@ -189,7 +194,10 @@ class Draft:
 
     def set_notation(self, notation: str) -> None:
         """A pasted /gmroll makes the card secret."""
-        if isinstance(self.declared, DeclaredRoll | DeclaredTracks) or notation == self.declared.notation:
+        if (
+            isinstance(self.declared, DeclaredRoll | DeclaredTracks | DeclaredUpkeep)
+            or notation == self.declared.notation
+        ):
             return
         if isinstance(self.declared, DeclaredAdjustment):
             check_amount(notation)
@@ -210,9 +218,9 @@ class Draft:
         if isinstance(declared, DeclaredCheck) and rulings.difficulty != declared.difficulty:
             self.changes.append(change(self.context, CHANGED_DIFFICULTY))
             declared = replace(declared, difficulty=rulings.difficulty)
-        if rulings.take_back_reactions and declared.reactions:
+        if rulings.take_back_reactions and (declared.reactions or declared.answers):
             self.changes.append(change(self.context, TOOK_BACK))
-            declared = replace(declared, reactions=())
+            declared = replace(declared, reactions=(), answers=())
         self.declared = declared
 
     def _overrule(

@@ -9,14 +9,15 @@ from .cards import CardCommand, CardRef, Redo, Rejudge, Reveal, Undo
 from .checks import RollCheck
 from .command import allows, may_give
 from .fixing import Fix
-from .reacting import React, openings
+from .reacting import Opening, React, openings
 from .real_damage import TypeDamage
+from .saves import RollSave, RollTheRest
 
 
 def on_card(sight: Sight, head: LogEntry) -> Iterator[CardCommand]:
     ref = CardRef.of(head)
     commands: list[CardCommand] = [TypeDamage(ref)]
-    commands += [React(ref, each.reaction.key, each.row) for each in openings(sight, head)]
+    commands += [React(ref, each.key, each.row, slot=each.slot, who=each.who) for each in _worth_a_button(sight, head)]
     commands += [Reveal(ref), Rejudge(ref)] if head.body.flagged else [Reveal(ref)]
     for command in (*commands, Undo(ref), Redo(ref), Fix(ref)):
         if may_give(sight.viewer, type(command)):
@@ -25,6 +26,23 @@ def on_card(sight: Sight, head: LogEntry) -> Iterator[CardCommand]:
             except Refused:
                 continue
             yield command
+
+
+def _worth_a_button(sight: Sight, head: LogEntry) -> Iterator[Opening]:
+    """A higher slot has a button only where it adds something."""
+    seen = set()
+    for each in openings(sight, head):
+        grows = each.answer and (each.answer.stats.get("higher_damage") or each.answer.stats.get("higher_targets"))
+        if grows or (each.key, each.row, each.who) not in seen:
+            seen.add((each.key, each.row, each.who))
+            yield each
+
+
+def due_saves(sight: Sight, head: LogEntry) -> Iterator[RollSave | RollTheRest]:
+    owing = dict.fromkeys(each.target for each in head.body.report.waiting)
+    commands: list[RollSave | RollTheRest] = [RollTheRest(head.body.card)] if owing else []
+    commands += [RollSave(head.body.card, key) for key in owing if key == sight.viewer.character]
+    return (command for command in commands if allows(sight, command))
 
 
 def due_checks(sight: Sight, key: str) -> Iterator[RollCheck]:

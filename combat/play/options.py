@@ -42,9 +42,13 @@ def _may_set(sight: Sight, rule: Field[Any]) -> bool:
 def _applies(rule: Field[Any], attempt: SomeAttempt) -> bool:
     if not isinstance(attempt, Attack):
         fits = rule.checks
+    elif not attempt.weapon.is_hostile or (
+        attempt.weapon.gives != "damage" and attempt.weapon.always_lands and not attempt.weapon.sequence
+    ):
+        fits = rule.for_any_ability or (rule.lasting and rule.when is None)
     else:
         # What changes a check changes the roller's own dice, and some spells have none. What lasts must be carried.
-        fits = attempt.weapon.rolls_to_hit or not rule.checks or rule.lasting
+        fits = attempt.weapon.rolls_to_hit or bool(attempt.weapon.sequence) or not rule.checks or rule.lasting
     return fits and bool(rule.when is None or rule.when(attempt))
 
 

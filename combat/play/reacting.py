@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..log.entries import DeclaredAttack, DeclaredRoll, LogEntry
+from ..log import reading
+from ..log.entries import Answer, Body, DeclaredAttack, DeclaredRoll, DeclaredWithSaves, LogEntry
 from ..log.sight import Sight
 from ..log.state import read_fight
 from ..rules import reactions
 from ..rules.errors import Refused
-from ..rules.ruleset import Reaction
-from ..rules.tracks import TABLE
+from ..rules.tracks import TABLE, tracks_for
 from ..rules.wording import Phrase
+from .answering import Moment
 from .cards import CardCommand, same_dice
 from .command import Context
 from .revising import Revision, as_it_was, change, noting, revise
@@ -23,14 +24,20 @@ REACTED_FOR = Phrase("reacted_for", "used {reaction} for")
 
 
 class Opening(NamedTuple):
-    """A reaction that may be taken."""
+    """A reaction that may be taken: one of the ruleset's own, or with an `answer`, an ability."""
 
-    reaction: Reaction
+    key: str
+    label: str
     place: int
     """Among the card's results."""
     row: int
-    """Among those that this viewer is shown. It goes in the address, where `place` would count hidden targets."""
+    """Among the rows that this viewer is shown. It goes in the address, where `place` would count hidden targets."""
     who: str
+    answer: Answer | None = None
+
+    @property
+    def slot(self) -> int:
+        return self.answer.slot if self.answer else 0
 
 
 @dataclass(frozen=True)
@@ -42,49 +49,81 @@ class React(CardCommand):
     reaction: str
     row: int
     typed: Mapping[str, int] = field(default_factory=dict)
+    slot: int = 0
+    """With 0, the lowest that is left."""
+    who: str = ""
+    """Needed only where two could take it."""
 
     def check_card(self, sight: Sight, head: LogEntry) -> None:
         self.opening(sight, head)
 
     def opening(self, sight: Sight, head: LogEntry) -> Opening:
-        for opening in openings(sight, head):
-            if (opening.reaction.key, opening.row) == (self.reaction, self.row):
-                return opening
+        for each in openings(sight, head):
+            if (each.key, each.row, each.slot, each.who) == (
+                self.reaction,
+                self.row,
+                self.slot or each.slot,
+                self.who or each.who,
+            ):
+                return each
         raise Refused("That reaction is not open to you.")
 
     def change_card(self, context: Context, head: LogEntry) -> None:
-        (reaction, place, _, who), body = self.opening(context.sight, head), head.body
-        assert isinstance(body.declared, DeclaredRoll)
-        about = () if who == context.viewer.character else (who,)
-        said = change(context, REACTED_FOR if about else REACTED, about, body.cast[who].hidden, reaction=reaction.label)
-        declared = replace(body.declared, reactions=(*body.declared.reactions, (reaction.key, place)))
+        (key, label, place, _, who, answer), body = self.opening(context.sight, head), head.body
+        declared = body.declared
+        if answer:
+            assert isinstance(declared, DeclaredWithSaves)
+            declared = replace(declared, answers=(*declared.answers, answer))
+        else:
+            assert isinstance(declared, DeclaredRoll)
+            declared = replace(declared, reactions=(*declared.reactions, (key, place)))
+        if who not in body.cast:
+            before = reading.state_before(context.viewer.campaign_id, head.thread)
+            body = replace(body, tracks=tracks_for(before, [who]) | body.tracks | {who: before.get(who, {})})
         # A reaction is no occasion to judge the card in the light of other corrections. That is the GM's to ask for.
         body = as_it_was(context, replace(body, declared=declared), same_dice(context, body, self.typed))
+        about = () if who == context.viewer.character else (who,)
+        secret = body.cast[who].hidden or bool(answer and context.scene.alias(who))
+        said = change(context, REACTED_FOR if about else REACTED, about, secret, reaction=label)
         revise(context, Revision(head, noting(body, said)))
 
 
-def openings(sight: Sight, head: LogEntry) -> Iterator[Opening]:
+def openings(sight: Sight, head: LogEntry) -> list[Opening]:
+    return sight.scene.once((openings, sight.viewer, head.ref), lambda: list(_openings(sight, head)))
+
+
+def _openings(sight: Sight, head: LogEntry) -> Iterator[Opening]:
     body, scene, declared = head.body, sight.scene, head.body.declared
-    if not scene.rules.reactions or not isinstance(declared, DeclaredRoll) or body.undone:
+    if not isinstance(declared, DeclaredWithSaves) or body.undone:
         return
-    if head.session != scene.session or (body.secrecy != "public" and not sight.viewer.is_gm):
+    if head.session != scene.session or not sight.sees_outcome(body):
         return
     if read_fight(body.tracks.get(TABLE, {})).fights_ended != scene.fight.fights_ended:
         return
-    results = body.report.results
+    mine = [each.key for each in scene.present if sight.viewer.plays(each.key)]
+    able = [key for key in mine if scene.creature(key).abilities or scene.creature(key).statuses]
+    row = 0
+    for place, own in enumerate(body.report.results):
+        for result in own.with_saves:
+            if result is own and isinstance(declared, DeclaredRoll):
+                yield from _ruleset_reactions(sight, body, declared, place, row)
+            moment = Moment(scene, body, declared, place, result)
+            for answer in (each for who in able for each in moment.answers(who)):
+                yield Opening(answer.key, answer.name, place, row, answer.who, answer)
+            row += not sight.hides(body, result.target)
+
+
+def _ruleset_reactions(sight: Sight, body: Body, declared: DeclaredRoll, place: int, row: int) -> Iterator[Opening]:
+    scene, results = sight.scene, body.report.results
+    if results[place].waiting or place in declared.verdicts or (body.secrecy != "public" and not sight.viewer.is_gm):
+        return
     traits = declared.stats.get("traits") if isinstance(declared, DeclaredAttack) else None
     for reaction in scene.rules.reactions:
-        for place, result in enumerate(results):
-            who = declared.actor if reaction.to == "own_roll" else result.target
-            settled = (reaction.key, place) in declared.reactions or place in declared.verdicts
-            if (
-                settled
-                or declared.options.get(reaction.option)
-                or not sight.viewer.plays(who)
-                or who not in scene.members
-            ):
-                continue
-            if not reactions.answers(reaction, results, place, traits if isinstance(traits, list) else ()):
-                continue
-            if reactions.can_react(reaction, scene.creature_with(who, body.tracks), scene.creature(who)):
-                yield Opening(reaction, place, sum(not sight.hides(body, each.target) for each in results[:place]), who)
+        who = declared.actor if reaction.to == "own_roll" else results[place].target
+        settled = (reaction.key, place) in declared.reactions or declared.options.get(reaction.option)
+        if settled or not sight.viewer.plays(who) or who not in scene.members:
+            continue
+        if not reactions.answers(reaction, results, place, traits if isinstance(traits, list) else ()):
+            continue
+        if reactions.can_react(reaction, scene.creature_with(who, body.tracks), scene.creature(who)):
+            yield Opening(reaction.key, reaction.label, place, row, who)

@@ -5,18 +5,16 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from ..log import reading
 from ..log.entries import Body, DeclaredAttack, LogEntry
 from ..log.sight import Sight
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import Refused
 from ..rules.wording import Phrase
-from .attacks import has_fallen
 from .cards import CardCommand, standing_roll, written_with
 from .command import Context
-from .revising import Revision, as_corrected, as_it_was, change, noting, revise
+from .revising import Revision, as_corrected, as_it_was, change, noting, revise, verdicts_change
 from .rolling import RollSettings
-from .running import replay
+from .running.attacks import has_fallen
 
 CALLED_OFF = Phrase("called_off", "called this off, as its target had fallen")
 
@@ -39,7 +37,7 @@ class TypeDamage(CardCommand):
         if body.report.awaiting:
             raise DiceNeeded(body.report.awaiting)
         # The hits before it in a group's attack have had their damage since it was rolled.
-        if body.follows and not _verdicts_change(context, head):
+        if body.follows and not verdicts_change(context, head):
             body = as_corrected(context, head, body, standing_roll(head), settings)
         revise(context, Revision(head, body), *_called_off(context, head, body))
 
@@ -54,14 +52,6 @@ def next_awaiting_damage(sight: Sight, head: LogEntry) -> LogEntry | None:
         return head
     group = written_with(head, sight.viewer.campaign_id) if head.body.typists else []
     return next((each for each in group if awaits_damage(sight, each)), None)
-
-
-def _verdicts_change(context: Context, head: LogEntry) -> bool:
-    try:
-        now = replay(context.scene, head.body, reading.state_before(context.viewer.campaign_id, head.thread))
-    except (Refused, DiceNeeded):
-        return True
-    return [each.outcome for each in now.results] != [each.outcome for each in head.body.report.results]
 
 
 def _called_off(context: Context, head: LogEntry, body: Body) -> Iterator[Revision]:

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from ..log import reading
 from ..log.entries import Body, Change, Declared, LogEntry, Snapshot
 from ..log.scene import Scene
-from ..rules.dice.throwing import DiceNeeded
+from ..rules.dice.throwing import Dice, DiceNeeded
 from ..rules.errors import RulesError
-from ..rules.tracks import State
+from ..rules.tracks import State, tracks_for
 from ..rules.wording import Phrase
 from .command import Context
 from .rolling import RollSettings, judged
-from .running import cast_of, replay, rules_fingerprint, tracks_for
+from .running import cast_of, replay, rules_fingerprint
 
 
 class Revision(NamedTuple):
@@ -63,11 +63,11 @@ def _would_differ(scene: Scene, body: Body, state: State) -> bool:
         return True
 
 
-def as_it_was(context: Context, body: Body, settings: RollSettings) -> Body:
+def as_it_was(context: Context, body: Body, settings: RollSettings, saves: Dice | None = None) -> Body:
     """Run again on the tracks that it first saw, so that nothing already shown can change."""
     if body.declared is None:
         return body
-    return judged(context, context.scene.as_recorded(body, body.tracks), body, body.declared, settings)
+    return judged(context, context.scene.as_recorded(body, body.tracks), body, body.declared, settings, saves)
 
 
 def as_corrected(context: Context, head: LogEntry, body: Body, declared: Declared, settings: RollSettings) -> Body:
@@ -77,6 +77,15 @@ def as_corrected(context: Context, head: LogEntry, body: Body, declared: Declare
     sheets = replace(body, cast=_sheets_since(scene, head, newcomers) | body.cast)
     then = scene.as_recorded(sheets, reading.state_before(scene.campaign.pk, head.thread))
     return judged(context, then, body, declared, settings)
+
+
+def verdicts_change(context: Context, head: LogEntry) -> bool:
+    """Whether corrections to earlier cards would change any hit, miss or save on this one."""
+    try:
+        now = replay(context.scene, head.body, reading.state_before(context.viewer.campaign_id, head.thread))
+    except (RulesError, DiceNeeded):
+        return True
+    return [each.outcome for each in now.results] != [each.outcome for each in head.body.report.results]
 
 
 def _sheets_since(scene: Scene, head: LogEntry, keys: list[str]) -> dict[str, Snapshot]:

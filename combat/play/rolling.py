@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from ..log import reading
-from ..log.entries import Body, Declared, DeclaredRoll, Kind, LogEntry, Report
+from ..log.entries import Body, Declared, DeclaredRoll, DeclaredWithSaves, Kind, LogEntry, Report
 from ..log.scene import Scene
 from ..rules.dice.notation import Secrecy
 from ..rules.dice.throwing import Dice
 from ..rules.errors import Refused
+from ..rules.tracks import tracks_for
 from .command import Context, check_seen
-from .running import cast_of, rules_fingerprint, run, tracks_for
+from .running import cast_of, rules_fingerprint, run
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,14 @@ def roll(
     )
     if rolled and cast:
         body = _after_an_undo(scene, cast[0], body, settings)
+    if isinstance(declared, DeclaredWithSaves) and body.secrecy == "public":
+        declared = replace(declared, waits_for=own_savers(scene))
     return context.log.append(judged(context, scene, body, declared, settings))
+
+
+def own_savers(scene: Scene) -> tuple[str, ...]:
+    """Those who have a phone to roll their saves on, if the campaign lets them."""
+    return tuple(each.key for each in scene.players if each.seat) if scene.campaign.players_save else ()
 
 
 def _after_an_undo(scene: Scene, actor: str, body: Body, settings: RollSettings) -> Body:
@@ -74,7 +82,9 @@ def _after_an_undo(scene: Scene, actor: str, body: Body, settings: RollSettings)
     return replace(body, faces=undone.body.faces, second_hand=True)
 
 
-def judged(context: Context, then: Scene, body: Body, declared: Declared, settings: RollSettings) -> Body:
+def judged(
+    context: Context, then: Scene, body: Body, declared: Declared, settings: RollSettings, saves: Dice | None = None
+) -> Body:
     """The body with this declaration run in the scene `then`: on its stored faces first, and then on new ones."""
     now, viewer = context.scene, context.viewer
     # Whoever types the dice sees them, so a player's blind roll is always the app's.
@@ -82,7 +92,7 @@ def judged(context: Context, then: Scene, body: Body, declared: Declared, settin
     if real and not now.campaign.real_dice:
         raise Refused("The GM has switched real dice off for this campaign.")
     own = Dice({**settings.typed, **body.faces}, None) if real else Dice(body.faces, context.source)
-    saves = Dice(body.faces, context.source)
+    saves = saves or Dice(body.faces, context.source)
     report = run(then, declared, own, saves, body.secrecy)
     typists = body.typists
     if real and own.used.keys() - body.faces.keys() and viewer.character not in typists:

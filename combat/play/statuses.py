@@ -9,13 +9,11 @@ from ..rules.creature import Ruling, Status, note_on, ruling
 from ..rules.dice.notation import Secrecy
 from ..rules.errors import Refused
 from ..rules.tracks import put
-from ..rules.wording import Phrase
 from .command import Command, Context, check_targets, played
-from .running.changes import LOSES
+from .running.blows import LOSES, stop_concentrating
+from .running.leaving import GAINS
 
 Lasts: TypeAlias = Literal["", "rounds", "turn", "this_turn", "fight", "short", "long"]
-
-GAINS = Phrase("gains_status", "gains {name}.")
 
 
 @dataclass(frozen=True)
@@ -80,11 +78,17 @@ class AddNamedEffect(Command):
 
 @dataclass(frozen=True)
 class EndStatus(Command):
+    """A player can end what they have put on themselves, such as a rage."""
+
+    for_players = True
+
     character: str
     track: str
 
     def check(self, sight: Sight) -> None:
         played(sight, self.character)
+        if not sight.viewer.is_gm and self.track not in own_statuses(sight.scene, self.character):
+            raise Refused("Only the GM can end that.")
         self._status(sight.scene)
 
     def carry_out(self, context: Context) -> None:
@@ -97,6 +101,26 @@ class EndStatus(Command):
             if status.track == self.track:
                 return status
         raise Refused("That has already ended.")
+
+
+@dataclass(frozen=True)
+class StopConcentrating(Command):
+    for_players = True
+
+    character: str
+
+    def check(self, sight: Sight) -> None:
+        played(sight, self.character)
+        if not sight.scene.creature(self.character).concentrating:
+            raise Refused("That has already ended.")
+
+    def carry_out(self, context: Context) -> None:
+        context.record(stop_concentrating(context.scene.creature(self.character)))
+
+
+def own_statuses(scene: Scene, key: str) -> list[str]:
+    """The tracks of the effects that a character has put on itself."""
+    return [each.track for each in scene.creature(key).statuses if each.source == key and not each.conditions]
 
 
 def _add(context: Context, status: Status, targets: tuple[str, ...], duration: Duration) -> None:

@@ -17,7 +17,9 @@ from ..rules.tracks import TABLE, Track
 from ..rules.wording import Phrase
 from .command import Command, Context, check_targets, played
 from .rolling import USUAL, RollSettings, roll
-from .running.changes import change_track, refuse_if_beyond_healing
+from .running.blows import refuse_if_beyond_healing
+from .running.changes import change_track
+from .saves import roll_owed_saves
 
 OVERFLOWS = Phrase("overflows", "has no room for more {track}, and marks 1 {other}.")
 BROUGHT_BACK = Phrase("brought_back", "is brought back by the GM.")
@@ -57,6 +59,7 @@ class Rest(Command):
             raise Refused("These rules have no such rest.")
 
     def carry_out(self, context: Context) -> None:
+        roll_owed_saves(context, self.targets)
         scene = context.scene
         others = [each.key for each in scene.present if each.key not in self.targets]
         onlookers = tuple(key for key in others if scene.creature(key).statuses)

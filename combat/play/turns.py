@@ -5,19 +5,25 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from characters.access import gm_of
+
 from ..log import reading
+from ..log.entries import DeclaredUpkeep
 from ..log.order import Slot, ties, turn_order
 from ..log.scene import Scene
 from ..log.sight import Sight
 from ..log.state import MADE, WITHDRAWN, set_fight, set_request, set_standing
-from ..rules.creature import Ruling, note_on, ruling
+from ..rules.creature import Ruling, note_on, ruling, statuses_in
 from ..rules.errors import Refused
 from ..rules.ruleset import INITIATIVE
-from ..rules.tracks import Effect, expire
+from ..rules.tracks import Effect, expire, put
 from ..rules.wording import Phrase
 from .command import Command, Context, check_seen, played
 from .revising import Revision, revise
+from .rolling import USUAL, roll
 from .running.changes import endings
+from .running.upkeep import is_due
+from .saves import roll_owed_saves
 
 ROUND = Phrase("round", "Round {number}")
 
@@ -28,6 +34,7 @@ class NextTurn(Command):
         check_in_fight(sight.scene)
 
     def carry_out(self, context: Context) -> None:
+        roll_owed_saves(context, context.scene.fight.turn)
         scene = context.scene
         if scene.rules.turns.spotlight:
             Spotlight(_next_player(scene)).carry_out(context)
@@ -47,7 +54,25 @@ class NextTurn(Command):
                 if able := [key for key in waiting if not scene.creature(key).is_out]:
                     _hand_over(context, able, number, moments, ruling(*set_fight(acted=acted)))
                     return
+                moments += [f"end:{key}" for key in waiting]
         raise Refused("Nobody is left to take a turn.")
+
+
+@dataclass(frozen=True)
+class EndTurn(Command):
+    """A player's own. While a hidden foe acts it does nothing, since a refusal would tell of the foe."""
+
+    for_players = True
+
+    def check(self, sight: Sight) -> None:
+        if sight.scene.rules.turns.spotlight:
+            raise Refused("The GM moves the spotlight.")
+        if not sight.viewer.character or not sight.scene.in_turn(sight.viewer.character):
+            raise Refused("It is not your turn.")
+
+    def carry_out(self, context: Context) -> None:
+        if context.viewer.character in context.scene.fight.turn:
+            NextTurn().carry_out(context)
 
 
 def _acted(scene: Scene, slots: list[Slot]) -> list[str]:
@@ -72,6 +97,7 @@ class Spotlight(Command):
             raise Refused(f"{name} is out of the fight.")
 
     def carry_out(self, context: Context) -> None:
+        roll_owed_saves(context, context.scene.fight.turn)
         scene, key = context.scene, self.character
         if scene.members[key].role == "pc":
             made = ruling(*scene.table.reset("turn"), *set_fight(last_player=key))
@@ -95,12 +121,33 @@ def _hand_over(context: Context, keys: list[str], number: int, moments: Iterable
     ended = [key for key in dict.fromkeys(fight.turn + fight.shown_turn) if seen or key not in fight.shown_turn]
     effects = [effect for key in ended if key in scene.members for effect in scene.creature(key).reset("turn_end")]
     effects += [effect for key in keys for effect in scene.creature(key).reset("turn")]
+    effects += _until_turn_end(scene)
     effects += [expire(*moments), *set_fight(turn=keys, round=number, last_turn=scene.seq + 1)]
     if seen:
         effects += set_fight(shown_turn=keys, shown_round=number) + turn_is_over(scene)
     made = made.plus(ruling(*effects))
     made = made.plus(ruling(*endings(scene, made, (each.key for each in scene.present))))
     context.record(made, "turn", note_on("", ROUND, number=number) if seen and number != fight.shown_round else "")
+    _upkeep(context, (DeclaredUpkeep(actor=key, moment="end") for key in fight.turn if scene.is_present(key)))
+    for key in keys:
+        _upkeep(context, (DeclaredUpkeep(actor=key, moment="start"), DeclaredUpkeep(actor=key, moment="recharge")))
+
+
+def _until_turn_end(scene: Scene) -> list[Effect]:
+    """Ends what lasted until the end of this turn. What began in it lasts until the end of the next."""
+    moments = {f"end:{key}" for key in scene.fight.turn}
+    statuses = ((key, status) for key, values in scene.state.items() for status in statuses_in(values))
+    over = ((key, each) for key, each in statuses if moments & set(each.until) and each.since != scene.fight.last_turn)
+    return [put(key, each.track, None) for key, each in over]
+
+
+def _upkeep(context: Context, steps: Iterable[DeclaredUpkeep]) -> None:
+    """Its cards are the GM's, whoever ended the turn. A foe's recharge is secret."""
+    as_gm = Context(context.log, gm_of(context.scene.campaign), context.source)
+    for declared in steps:
+        if is_due(context.scene, declared):
+            secret = declared.moment == "recharge" and not context.scene.creature(declared.actor).is_pc
+            roll(as_gm, "check", declared, USUAL, at_least="gm" if secret else "public")
 
 
 def turn_is_over(scene: Scene) -> list[Effect]:
@@ -118,7 +165,8 @@ class StepBack(Command):
         head = reading.head(context.viewer.campaign_id, context.scene.fight.last_turn)
         if head is None or head.session != context.scene.session:
             raise Refused("That turn began in an earlier game session, which is closed.")
-        revise(context, Revision(head, replace(head.body, undone=True)))
+        cards = (head, *reading.followers(context.viewer.campaign_id, head.thread, after=head.thread))
+        revise(context, *(Revision(each, replace(each.body, undone=True)) for each in cards if not each.body.undone))
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,21 @@
 """A character as a rule sees it: a frozen sheet, with its tracks and conditions at one moment."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from .abilities.owned import Abilities, Owned
 from .errors import Refused
 from .fields import NamedNumbers, Number, Record, Words
-from .tracks import STATUS, Effect, Gauge, Moment, Track, put
+from .tracks import CONCENTRATING, STATUS, Effect, Gauge, Moment, Track, put
 from .wording import Phrase
 
 Role: TypeAlias = Literal["pc", "npc"]
 Edge: TypeAlias = Literal["advantage", "disadvantage", ""]
 MAX_DEFENSE = 99
+ALWAYS_STORED = ("name", "condition", "attack", "save", "check", "damage", "defense", "until")
+"""Of a status. The rest are left out while they are empty."""
 
 
 class Sheet(Record):
@@ -24,6 +27,34 @@ class Sheet(Record):
     immune = Words("Immune to", typed=True, help="Damage types, with commas between.")
     counters = NamedNumbers("Counters", help="Refilled by a long rest. For example: Spell slots 3, Rages 2")
     supplies = NamedNumbers("Supplies", help="Counters that no rest refills. For example: Arrows 20")
+    abilities = Abilities("Abilities", help="From the catalogue, by name.")
+
+    @property
+    def spell_slots(self) -> tuple[int, ...]:
+        """Of each level, from the first."""
+        return ()
+
+    @property
+    def slots_return(self) -> Moment:
+        return "long"
+
+    @property
+    def creature_type(self) -> str:
+        """Empty if the sheet does not say."""
+        return ""
+
+    @property
+    def immune_conditions(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def at_a_glance(self) -> tuple[tuple[str, int], ...]:
+        """Labelled figures for the GM's roster, such as passive Perception."""
+        return ()
+
+    def figure(self, name: str) -> int:
+        """One of the numbers that an ability can add."""
+        return int(self[name])
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +71,12 @@ class Condition:
     """It takes no more turns."""
     secret: bool = False
     """Only the GM knows of it."""
+    once: bool = False
+    """It ends with the first attack roll that it changes."""
+
+
+def names_of(conditions: Iterable[Condition]) -> dict[str, str]:
+    return {each.key: each.label for each in sorted(conditions, key=lambda each: each.label) if not each.secret}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +94,25 @@ class Status:
     """Moments, the first of which ends it. With none, it lasts until it is removed."""
     key: str = ""
     """For a named effect that a ruleset brings, so that its name can change. One that the GM names goes by its name."""
+    conditions: tuple[str, ...] = ()
+    """Those that a named effect brings. The next few are as in an ability's record."""
+    grants: tuple[str, ...] = ()
+    only_with: str = ""
+    only_rolls: tuple[str, ...] = ()
+    resists: tuple[str, ...] = ()
+    each_turn: str = ""
+    source: str = ""
+    """The key of whoever brought it about."""
+    repeat: str = ""
+    """The key of a save that is made as each of the bearer's turns ends, against `dc`."""
+    dc: int = 0
+    spell: bool = False
+    slot: int = 0
+    """For one that lets its caster use a spell again: the slot that was paid."""
+    since: int = 0
+    """The turn in which it began, which is not the next."""
+    unseen: bool = False
+    """It is only bookkeeping, such as a reaction that has been used."""
 
     @property
     def track(self) -> str:
@@ -71,17 +127,28 @@ class Status:
 
     def reach(self, this_round: int) -> tuple[int, float]:
         """Greater for one that lasts longer."""
-        if any(moment.startswith("turn:") for moment in self.until):
+        if any(moment.startswith(("turn:", "end:")) for moment in self.until):
             return 0, this_round + 0.5
         if self.last_round is not None:
             return 0, self.last_round
         return next((rank for rank, end in enumerate(("fight", "short", "long"), 1) if end in self.until), 4), 0
 
     def on(self, subject: str) -> Effect:
-        stored = {**asdict(self), "until": list(self.until)}
-        if not self.key:
-            del stored["key"]
-        return put(subject, self.track, stored)
+        values = {name: getattr(self, name) for name in self.__slots__}
+        kept = {name: value for name, value in values.items() if value or name in ALWAYS_STORED}
+        return put(
+            subject, self.track, {name: list(each) if isinstance(each, tuple) else each for name, each in kept.items()}
+        )
+
+    @classmethod
+    def read(cls, stored: Mapping[str, Any]) -> "Status":
+        values: dict[str, Any] = {
+            name: tuple(each) if isinstance(each, list) else each for name, each in stored.items()
+        }
+        return cls(**values)
+
+    def applies_to(self, check: str) -> bool:
+        return not self.only_rolls or check in self.only_rolls
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +162,8 @@ class Note:
     phrase: str = ""
     """With `values`, what it says. Then `text` is only for readers that do not know the phrase."""
     values: dict[str, int | str] = field(default_factory=dict)
+    private: bool = False
+    """It is only for those who know the whole sheet, even where hit points are shown."""
 
 
 def note_on(about: str, phrase: Phrase, numbers: bool = False, **values: int | str) -> Note:
@@ -121,6 +190,14 @@ def ruling(*parts: Effect | Note) -> Ruling:
     )
 
 
+def statuses_in(values: Mapping[str, Any]) -> tuple[Status, ...]:
+    """Its conditions and named effects."""
+    found = (
+        Status.read(values[track]) for track in sorted(values) if track.startswith(STATUS) and track != CONCENTRATING
+    )
+    return tuple(each for each in found if not each.unseen)
+
+
 S_co = TypeVar("S_co", bound=Sheet, covariant=True)
 
 
@@ -133,6 +210,10 @@ class Creature(Generic[S_co]):
     values: Mapping[str, Any] = field(default_factory=dict)
     tracks: Mapping[str, Track] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = ()
+    abilities: tuple[Owned, ...] = ()
+    """All that bear on more than their own roll."""
+    passives: tuple[Status, ...] = ()
+    """The effects of those that always hold."""
 
     @property
     def is_pc(self) -> bool:
@@ -158,8 +239,22 @@ class Creature(Generic[S_co]):
 
     @cached_property
     def statuses(self) -> tuple[Status, ...]:
-        found = (value for track, value in sorted(self.values.items()) if track.startswith(STATUS))
-        return tuple(Status(**{**value, "until": tuple(value["until"])}) for value in found)
+        return statuses_in(self.values)
+
+    @property
+    def effects(self) -> tuple[Status, ...]:
+        """All that change its rolls just now."""
+        return tuple(each for each in (*self.statuses, *self.passives) if "offered" not in each.grants)
+
+    @property
+    def concentrating(self) -> str:
+        """The name of the spell, if it is."""
+        return str(self.values[CONCENTRATING]["name"]) if CONCENTRATING in self.values else ""
+
+    def track_named(self, name: str) -> str:
+        """The key of the track with this key or label. Empty if it has none."""
+        wanted = name.casefold()
+        return next((key for key, track in self.tracks.items() if wanted in (key, track.label.casefold())), "")
 
     def has(self, *conditions: Condition) -> bool:
         return any(condition in self.conditions for condition in conditions)
@@ -206,3 +301,6 @@ class Creature(Generic[S_co]):
 
     def note(self, text: Phrase | str, numbers: bool = False, **values: int | str) -> Note:
         return Note(self.key, text, numbers) if isinstance(text, str) else note_on(self.key, text, numbers, **values)
+
+    def private_note(self, phrase: Phrase, **values: int | str) -> Note:
+        return replace(note_on(self.key, phrase, True, **values), private=True)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from .abilities.owned import Owned
 from .attack import AnyAttack
 from .creature import Creature
 from .dice.notation import parse
-from .expression import Node, Pool, Sum, has_dice, with_pools
+from .expression import Node, Pool, Sum, has_dice, repeated, with_pools
 from .terms import Rolled, Term, total_of
 
 DAMAGE = "Damage"
@@ -52,15 +53,51 @@ def typed_terms(label: str, dice: Sum, default: str = "", key: str = "") -> list
 
 def with_extras(attack: AnyAttack, own: list[Term], modifiers: Iterable[Term] = ()) -> list[Term]:
     """The weapon's own damage, then its modifiers, extra damage and named effects, in its first type."""
-    first = own[0].type
-    terms = own + [replace(term, type=first) for term in modifiers]
+    first = own[0].type if own else ""
+    terms = own + additions(
+        attack.ability, attack.actor, attack.target, attack.options.slot, attack.options.amount, first
+    )
+    terms += [replace(term, type=first) for term in modifiers]
     terms += typed_terms("Extra", attack.options.extra_damage, first, key="extra")
-    for status in attack.actor.statuses:
+    for ability, slot in attack.riders:
+        if ability.stats.gives == "damage" and not ability.stats.allows_save:
+            added = own_terms(ability, attack.actor, attack.target, slot)
+            terms += [_renamed(term, ability, first) for term in added]
+    marks = (each for each in attack.target.effects if "marked" in each.grants and each.source == attack.actor.key)
+    for status in (*attack.effects, *(each for each in marks if attack.fits(each.only_with))):
         if status.damage:
             terms += typed_terms(
                 status.name, parse(status.damage).dice, first, key=f"{status.key or status.name} damage"
             )
     return terms
+
+
+def _renamed(term: Term, ability: Owned, usual_type: str) -> Term:
+    label = ability.name if term.label == DAMAGE else f"{ability.name} ({term.label.lower()})"
+    return replace(term, label=label, type=term.type or usual_type, key=f"{ability.key} {term.key}")
+
+
+def additions(
+    ability: Owned, user: Creature[Any], target: Creature[Any], slot: int, amount: int, kind: str
+) -> list[Term]:
+    """What a higher slot, the target's type, a figure on the sheet and a pool add to an ability's own dice."""
+    stats, terms = ability.stats, []
+    if steps := stats.steps_above(slot):
+        higher = Sum(tuple(replace(part, node=repeated(part.node, steps)) for part in stats.higher_damage.parts))
+        terms += typed_terms("Higher slot", higher, kind, key="higher slot")
+    if target.sheet.creature_type in stats.more_against:
+        terms += typed_terms(target.sheet.creature_type.capitalize(), stats.more_damage, kind, key="more against")
+    if stats.plus:
+        terms.append(Term(stats.figure_names[stats.plus], user.sheet.figure(stats.plus), type=kind, key="plus"))
+    if stats.pool:
+        terms.append(Term("Spent", amount, type=kind, key="pool"))
+    return terms
+
+
+def own_terms(ability: Owned, user: Creature[Any], target: Creature[Any], slot: int = 0, amount: int = 0) -> list[Term]:
+    """All of an ability's dice and numbers, where no ruleset has a say: healing, and what is added to a hit."""
+    own = typed_terms(DAMAGE, ability.stats.damage)
+    return own + additions(ability, user, target, slot, amount, own[0].type if own else "")
 
 
 def each_pool(terms: Iterable[Term], change: Callable[[Pool], Node], note: str) -> list[Term]:
@@ -91,3 +128,13 @@ def land(terms: Sequence[Rolled], target: Creature[Any], resist: Resist, save: C
         rolled = save(max(0, total_of(term for term in terms if term.type == kind)))
         portions.append(Portion(kind, rolled, *resist(target, kind, rolled)))
     return Damage(tuple(terms), tuple(portions))
+
+
+def halved(damage: Damage, why: str) -> Damage:
+    """Half of the whole, so that two odd types do not both round down."""
+    portions, so_far = [], 0
+    for each in damage.portions:
+        dealt = (so_far + each.dealt) // 2 - so_far // 2
+        portions.append(replace(each, dealt=dealt, note=", ".join(filter(None, (each.note, why)))))
+        so_far += each.dealt
+    return replace(damage, portions=tuple(portions))

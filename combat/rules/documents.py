@@ -142,6 +142,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "verdict": outcome.verdict,
         "total": roll.total if roll else None,
         "damage": damage.dealt if damage else 0,
+        "healing": result.healing.dealt if result.healing else None,
         "multiplier": outcome.multiplier,
         "tone": outcome.tone or None,
         "hp_marked": result.hp_marked,

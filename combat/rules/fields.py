@@ -56,6 +56,12 @@ class Field(Generic[T]):
     gm_only: bool = False
     checks: bool = False
     """For an option: it applies to checks as well as attacks."""
+    for_any_ability: bool = False
+    """For an option: it applies to healing and help too."""
+    group: str = ""
+    """For an ability: the part of it that this belongs to. A weapon's form leaves these out."""
+    choices_from: str = ""
+    """The name of a class attribute or a field of its record, whose choices it takes."""
     per_target: bool = False
     """For an option: each of several targets can have its own answer."""
     typed: bool = False
@@ -192,6 +198,34 @@ class Words(Field[tuple[str, ...]]):
 
 
 @dataclass(eq=False)
+class Text(Field[str]):
+    default: str = ""
+    longest: int = MAX_NAME
+
+    def read(self, value: object) -> str:
+        if not isinstance(value, str) or UNSTORABLE.search(value):
+            raise RulesError(f"{quoted(value)} is not text that can be printed.")
+        text = value.replace("\r\n", "\n").strip()
+        if len(text) > self.longest:
+            raise RulesError(f"The limit is {self.longest:,} characters, and this has {len(text):,}.")
+        return text
+
+
+@dataclass(eq=False)
+class Numbers(Field[tuple[int, ...]]):
+    """A short list, such as "4, 3, 2"."""
+
+    default: tuple[int, ...] = ()
+    most: int = 9
+
+    def read(self, value: object) -> tuple[int, ...]:
+        items = re.findall(r"[^\s,;/]+", value) if isinstance(value, str) else value
+        if not isinstance(items, list | tuple) or len(items) > self.most:
+            raise RulesError(f"{quoted(value)} is not a list of up to {self.most} numbers.")
+        return tuple(whole_number(item, 0, 99) for item in items)
+
+
+@dataclass(eq=False)
 class Allies(Field[tuple[str, ...]]):
     """The keys of characters who join in. Away from a table, a number stands for that many."""
 
@@ -269,6 +303,12 @@ class Record:
         for name in [name for name, each in cls.fields.items() if each.typed]:
             cls.fields[name] = own = copy(getattr(cls, name))
             own.types, own.help = cls.damage_types, own.help.replace("{example}", cls.damage_types.example)
+
+        for name in [name for name, each in cls.fields.items() if each.choices_from]:
+            cls.fields[name] = own = copy(cls.fields[name])
+            source = getattr(cls, own.choices_from)
+            assert isinstance(own, Choice | Flags)
+            own.choices = getattr(source, "choices", source)
 
     def __init__(self, given: Mapping[str, Any] | None = None) -> None:
         self.given = given or {}

@@ -14,7 +14,7 @@ from .dice.distribution import distribution
 from .dice.throwing import Dice
 from .dice.weights import Budget, NoOdds, Weights, added, bits_of, mapped, mean, merged, product_steps
 from .expression import Node, Sum, pools
-from .resolve import as_save, defense_bonus, does_damage, plan_attack, roll_to_hit, saving_throw
+from .resolve import as_save, defense_bonus, plan_attack, roll_to_hit, saving_throw, share_taken
 from .ruleset import Ruleset, SomeAttack
 from .terms import Judge, Outcome, Plan, Throw, summed
 
@@ -49,7 +49,7 @@ def chances(ruleset: Ruleset, attack: SomeAttack, shared: Budget | None = None) 
     """The odds of each verdict alone, which is far less work than `odds`. Many questions can share one budget."""
     shared = shared or Budget()
     plan = plan_attack(ruleset, attack)
-    if attack.weapon.resolution == "automatic":
+    if attack.weapon.always_lands:
         return Chances({roll_to_hit(ruleset, attack, Dice(source=None)).outcome: Fraction(1)})
     if not attack.weapon.allows_save:
         return Chances(_judged(plan, attack.target.sheet.defense + defense_bonus(plan), shared))
@@ -68,10 +68,11 @@ def odds(ruleset: Ruleset, attack: SomeAttack) -> Odds:
     # Outcomes that differ only in tone or reason roll the same dice, which are worked out once.
     branches: dict[tuple[tuple[tuple[str, Sum], ...], bool], Fraction] = {}
     for outcome, chance in outcomes.items():
-        terms = ruleset.damage(attack, outcome) if does_damage(attack, outcome) else ()
+        share = share_taken(attack, outcome)
+        terms = () if share == "none" else ruleset.damage(attack, outcome)
         sums = tuple((kind, summed(term for term in terms if term.type == kind)) for kind in types_of(terms))
         budget.spend(500 + 20 * sum(1 for _, dice in sums for _ in pools(dice)))
-        branch = sums, outcome.verdict == "success"
+        branch = sums, share == "half"
         branches[branch] = branches[branch] + chance if branch in branches else chance
     dealt = [(_dealt(ruleset, attack, *branch, budget), chance) for branch, chance in branches.items()]
     totals = [sum(weights.values()) * chance.denominator for weights, chance in dealt]

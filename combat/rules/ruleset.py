@@ -1,19 +1,24 @@
 """What a ruleset declares. Nothing outside its own module knows a ruleset by name."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
+from .abilities import costs as ability_costs
+from .abilities.lasting import effect_of
+from .abilities.owned import Catalogue, Owned, key_of
 from .attack import Attack, Attempt, Blow, Options, Weapon
-from .creature import Condition, Creature, Role, Ruling, Sheet, Status, ruling
+from .creature import Condition, Creature, Role, Ruling, Sheet, Status, ruling, statuses_in
 from .damage import Resist
 from .damage_types import DamageTypes
-from .errors import Refused
-from .fields import Record
+from .errors import Refused, RulesError
+from .fields import Record, unknown
 from .terms import Outcome, Plan, Term, Throw
-from .tracks import STATUS, TABLE, Track
+from .tracks import TABLE, Track
 
 SomeAttack = Attack[Any, Any, Any, Any]
 SomeAttempt = Attempt[Any, Any, Any]
@@ -22,6 +27,10 @@ SomeCreature = Creature[Any]
 
 INITIATIVE = "initiative"
 """The key of the check that sets the turn order."""
+
+
+_ABILITIES: WeakKeyDictionary[Sheet, tuple[Owned, ...]] = WeakKeyDictionary()
+"""A sheet never changes, and its abilities go when it does."""
 
 
 def _nothing(*_: object) -> Ruling:
@@ -139,6 +148,11 @@ class Ruleset:
     turns: Turns = Turns()
     rests: Sequence[Rest] = (Rest("short", "Short rest", heals=True), Rest("long", "Long rest"))
     reactions: Sequence[Reaction] = ()
+    catalogue: Catalogue = field(default_factory=dict)
+    implied_abilities: Callable[[Any], Iterable[str]] = lambda sheet: ()
+    """Names from the catalogue that follow from the rest of a sheet."""
+    concentration: Callable[[int], tuple[str, int]] | None = None
+    """Given the damage taken: the key of the save that keeps concentration, and its difficulty."""
     tints: Mapping[str, Literal["bright", "dark"]] = field(default_factory=dict)
     """Colours for natural dice, by their terms' keys, and for outcomes, by their tones."""
     samples: Path | None = None
@@ -160,15 +174,55 @@ class Ruleset:
     def damage_types(self) -> DamageTypes:
         return self.weapon.damage_types
 
+    def abilities(self, sheet: Sheet) -> tuple[Owned, ...]:
+        """Those that the sheet lists, with the figures that they have for it. One that cannot be read is left out."""
+        if sheet not in _ABILITIES:
+            found = {}
+            for listed in (*self.implied_abilities(sheet), *sheet.abilities):
+                with suppress(RulesError):
+                    ability = self.ability(listed, sheet)
+                    found[ability.key] = ability
+            _ABILITIES[sheet] = tuple(found.values())
+        return _ABILITIES[sheet]
+
+    def ability(self, listed: str | Mapping[str, object], sheet: Sheet) -> Owned:
+        """From a name in the catalogue, or a whole record with its name. Raises RulesError."""
+        if isinstance(listed, str):
+            if (name := self._catalogue_names.get(key_of(listed))) is None:
+                raise unknown("ability", listed, self.catalogue)
+            entry = self.catalogue[name]
+            return Owned(key_of(name), name, self.weapon.read(entry(sheet) if callable(entry) else entry))
+        name, stats = str(listed["name"]), {key: value for key, value in listed.items() if key != "name"}
+        return Owned(key_of(name), name, self.weapon.read(stats))
+
+    @cached_property
+    def _catalogue_names(self) -> Mapping[str, str]:
+        return {key_of(name): name for name in self.catalogue}
+
+    def check_sheet(self, sheet: Sheet) -> None:
+        """Raises RulesError if it lists an ability that cannot be read."""
+        try:
+            for listed in sheet.abilities:
+                self.ability(listed, sheet)
+        except RulesError as error:
+            raise RulesError(f"abilities: {error}") from None
+
     def creature(self, key: str, name: str, role: Role, sheet: Sheet, values: Mapping[str, Any]) -> SomeCreature:
-        bare = Creature(key, name, role, sheet, values)
+        abilities, statuses = self.abilities(sheet), statuses_in(values)
+        passives = tuple(effect_of(each) for each in abilities if each.stats.when == "always" and each.stats.has_effect)
         tracks = [
-            *self.tracks(bare),
+            *self.tracks(Creature(key, name, role, sheet, values)),
             *(Track(f"counter:{label}", label, most, most, resets=("long",)) for label, most in sheet.counters),
             *(Track(f"supply:{label}", label, start, 9_999) for label, start in sheet.supplies),
+            *ability_costs.tracks_for(sheet, abilities),
         ]
-        given = tuple(each for each in self.conditions if STATUS + each.key in values) if values else ()
-        creature = Creature(key, name, role, sheet, values, {track.key: track for track in tracks}, given)
+        if resists := tuple(kind for each in (*statuses, *passives) for kind in each.resists):
+            _ABILITIES[sheet := sheet.but(resistant=sheet.resistant + resists)] = abilities
+        brought = {condition for each in statuses for condition in (each.condition, *each.conditions)}
+        given = tuple(each for each in self.conditions if each.key in brought) if brought else ()
+        creature = Creature(
+            key, name, role, sheet, values, {each.key: each for each in tracks}, given, abilities, passives
+        )
         implied = tuple(each for each in self.implied(creature) if each not in given)
         return replace(creature, conditions=given + implied) if implied else creature
 

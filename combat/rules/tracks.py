@@ -9,6 +9,10 @@ from .dice.notation import Secrecy
 TABLE = "table"
 """The subject of tracks that belong to no character."""
 STATUS = "status:"
+SLOT = "slot:"
+USES = "uses:"
+CONCENTRATION = "concentration"
+CONCENTRATING = f"{STATUS}~{CONCENTRATION}"
 
 State: TypeAlias = dict[str, dict[str, Any]]
 """Subject, then track, then value. A track that was never changed is absent."""
@@ -30,6 +34,8 @@ class Track:
     """Shown only while it is not at its start."""
     overflow: str = ""
     """A track that loses 1 when this one is forced past its top."""
+    fills: bool = False
+    """A cost marks it, where others are spent down."""
     idle: bool = False
     """It cannot matter just now, and reads as its start whatever is stored."""
     secrecy: Secrecy = "public"
@@ -92,7 +98,28 @@ def fold(state: State, effects: Iterable[Effect]) -> State:
                 state[subject] = values
             else:
                 state.pop(subject, None)
+        if effect.op == "expire" or (effect.track.startswith(STATUS) and effect.track != CONCENTRATING):
+            _end_empty_concentration(state)
     return state
+
+
+def concentration_of(caster: str) -> str:
+    """The moment when it ends."""
+    return f"{CONCENTRATION}:{caster}"
+
+
+def _end_empty_concentration(state: State) -> None:
+    """A caster stops concentrating once nothing lasts by it."""
+    for caster in [subject for subject, values in state.items() if CONCENTRATING in values]:
+        statuses = (each for values in state.values() for track, each in values.items() if _is_effect(track))
+        if not any(concentration_of(caster) in each["until"] for each in statuses):
+            state[caster] = {track: value for track, value in state[caster].items() if track != CONCENTRATING}
+            if not state[caster]:
+                del state[caster]
+
+
+def _is_effect(track: str) -> bool:
+    return track.startswith(STATUS) and track != CONCENTRATING
 
 
 def _applied(values: dict[str, Any], effect: Effect) -> dict[str, Any]:
@@ -120,3 +147,14 @@ def _applied(values: dict[str, Any], effect: Effect) -> dict[str, Any]:
         gauge.write(values, wanted)
         left -= now - gauge.read(values)
     return values
+
+
+def tracks_for(state: State, cast: Iterable[str]) -> State:
+    """The table's tracks and the cast's, with whatever their concentration keeps up on others."""
+    kept = {key: state[key] for key in (TABLE, *cast) if key in state}
+    moments = {concentration_of(key) for key, values in kept.items() if CONCENTRATING in values}
+    for key, values in state.items() if moments else ():
+        held = {track: each for track, each in values.items() if _is_effect(track) and moments & set(each["until"])}
+        if held and key not in kept:
+            kept[key] = held
+    return kept

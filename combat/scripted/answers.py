@@ -4,8 +4,11 @@ from collections.abc import Iterable
 
 from ..log.entries import LogEntry
 from ..log.scene import Scene
+from ..rules.abilities.costs import uses_left
+from ..rules.abilities.lasting import Clock
 from ..rules.documents import result_json
 from ..rules.ruleset import SomeCreature
+from ..rules.tracks import SLOT
 
 
 def answer(scene: Scene, cards: Iterable[LogEntry]) -> dict[str, object]:
@@ -13,12 +16,14 @@ def answer(scene: Scene, cards: Iterable[LogEntry]) -> dict[str, object]:
     results = [
         result_json(result) | ({"target": card.body.cast[result.target].name} if result.target else {})
         for card in cards
-        for result in card.body.report.results
+        for own in card.body.report.results
+        for result in own.with_saves
+        if result.outcome.verdict or result.roll or result.damage or result.healing or not result.name
     ]
     turn = scene.members[fight.turn[0]].name if fight.turn else None
     return {
         "results": results,
-        "cast": {member.name: _creature(scene.creature(key)) for key, member in scene.members.items()},
+        "cast": {member.name: _creature(scene.creature(key), scene.clock) for key, member in scene.members.items()},
         "table": _tracks(scene.table) | {"round": fight.round, "turn": turn},
     }
 
@@ -27,8 +32,12 @@ def _tracks(creature: SomeCreature) -> dict[str, object]:
     return {key: creature[key] for key in creature.tracks}
 
 
-def _creature(creature: SomeCreature) -> dict[str, object]:
+def _creature(creature: SomeCreature, clock: Clock) -> dict[str, object]:
+    left = {each.name: uses_left(creature, each, clock) for each in creature.abilities}
     return _tracks(creature) | {
         "conditions": [each.key for each in creature.conditions],
-        "effects": [each.name for each in creature.statuses if not each.condition],
+        "effects": list(dict.fromkeys(each.name for each in creature.statuses if not each.condition)),
+        "slots": [creature[f"{SLOT}{level + 1}"] for level in range(len(creature.sheet.spell_slots))],
+        "left": {name: count for name, count in left.items() if count is not None},
+        "concentrating": creature.concentrating or None,
     }

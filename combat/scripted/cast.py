@@ -58,7 +58,9 @@ def _read(rules: Ruleset, values: Values) -> Iterator[CastMember]:
         weapons = dict(_weapon(rules, each) for each in _list("weapons", sheet.pop("weapons", [])))
         conditions = Flags("", {each.key: each.label for each in rules.conditions}).read(sheet.pop("conditions", []))
         tracks = sheet.pop("tracks", None)
-        stored = rules.sheet.read(sheet).as_json()
+        read = rules.sheet.read(sheet)
+        rules.check_sheet(read)
+        stored = read.as_json()
         for number in range(1, count + 1):
             own, group = (f"{name[: MAX_NAME - 3]} {number}", name) if count > 1 else (name, "")
             yield CastMember(Character(name=own, role=role, group=group, sheet=stored), weapons, tracks, conditions)

@@ -62,11 +62,14 @@ class Use(Step):
     what: str
     at: Names = ()
     options: Values = {}
+    slot: Annotated[int, Meta(ge=0, le=9)] = 0
+    amount: Annotated[int, Meta(ge=0, le=999)] | str = 0
 
 
 class React(Step):
     by: str
     what: str
+    slot: Annotated[int, Meta(ge=0, le=9)] = 0
 
 
 class Check(Step):

@@ -11,6 +11,7 @@ from ..log.order import turn_order
 from ..log.scene import Scene, scene_of
 from ..log.sight import Sight
 from ..play import Command, attacks, cards, checks, fights, fixing, reacting, statuses, tracks, turns
+from ..rules.abilities.costs import slot_levels
 from ..rules.attack import Options
 from ..rules.creature import Status
 from ..rules.documents import read_record
@@ -60,9 +61,7 @@ class Translator:
             case script.Initiative():
                 return [turns.SetInitiative(dict.fromkeys(self.keys(step.at), step.amount))]
             case script.Use():
-                actor = self.key(step.by)
-                weapon = _named("weapon", step.what, {each.name: each.key for each in scene.weapons(actor)})
-                return [attacks.Attack(actor, weapon, self.keys(step.at), self.options(step.options))]
+                return [self._use(step)]
             case script.React():
                 return [self._react(step)]
             case script.Check():
@@ -141,18 +140,32 @@ class Translator:
         able = (key for key in order[after:] + order[:after] if not scene.creature(key).is_out)
         return turns.Spotlight(next(able, order[0]))
 
+    def _use(self, step: script.Use) -> Command:
+        """A spell is cast at its own level, or at the lowest for which the sheet has slots."""
+        scene, actor = self.scene, self.key(step.by)
+        owned = {each.key: each for each in (*scene.weapons(actor), *scene.members[actor].weapons)}
+        ability = owned[_named("weapon", step.what, {each.name: key for key, each in owned.items()})]
+        if ability.stats.when != "action":
+            raise Refused(f"{ability.name} is not something to choose: it is offered, or happens, at its moment.")
+        slot = step.slot or next(iter(slot_levels(scene.creature(actor), ability, left=False)), ability.stats.level)
+        spent = {"slot": slot if ability.stats.level else 0, "amount": step.amount}
+        options = self.options({name: value for name, value in spent.items() if value} | step.options)
+        targets = self.keys(step.at) or ((actor,) if ability.stats.helps else ())
+        return attacks.Attack(actor, ability.key, targets, options)
+
     def _react(self, step: script.React) -> Command:
+        """On the latest card with dice, or else on that of the latest `use`."""
         scene, who = self.scene, self.key(step.by)
-        labels = {each.label: each.label for each in scene.rules.reactions}
-        label = _named("reaction", step.what, labels)
-        used = [
-            each.entries[0] for each in self._taken if isinstance(each.step, script.Use | script.Check) and each.entries
-        ]
-        if used:
-            head = self._head(used[-1])
-            for opening in reacting.openings(Sight(self._gm, scene), head):
-                if (opening.who, opening.reaction.label) == (who, label):
-                    return reacting.React(cards.CardRef.of(head), opening.reaction.key, opening.row)
+        names = [*(each.label for each in scene.rules.reactions), *scene.rules.catalogue]
+        names += [each.name for member in scene.members.values() for each in member.weapons]
+        label = _named("reaction", step.what, {name: name for name in names})
+        rolled = [[each for each in taken.entries if each.body.declared] for taken in self._taken]
+        used = [each.entries[:1] for each in self._taken if isinstance(each.step, script.Use) and each.entries]
+        for entry in (*next(filter(None, reversed(rolled)), ()), *next(reversed(used), ())):
+            head = self._head(entry)
+            for each in reacting.openings(Sight(self._gm, scene), head):
+                if (each.who, each.label, each.slot) == (who, label, step.slot or each.slot):
+                    return reacting.React(cards.CardRef.of(head), each.key, each.row, slot=each.slot, who=who)
         raise Refused(f"{label} is not open to {step.by} on the latest card.")
 
     def _undo(self, taken: Taken) -> Iterator[Command]:

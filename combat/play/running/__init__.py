@@ -1,6 +1,5 @@
 """Runs what was declared: the same pure step for a new roll, a correction and `tohit verify`."""
 
-from collections.abc import Iterable
 from functools import cache
 from hashlib import blake2s
 from pathlib import Path
@@ -15,6 +14,8 @@ from ...log.entries import (
     DeclaredDice,
     DeclaredRest,
     DeclaredTracks,
+    DeclaredUpkeep,
+    DeclaredWithSaves,
     Report,
 )
 from ...log.scene import Scene, allies_in
@@ -24,6 +25,7 @@ from ...rules.tracks import TABLE, State
 from .attacks import run_attack
 from .changes import run_adjustment, run_rest, run_tracks
 from .checks import run_check, run_dice
+from .upkeep import run_upkeep
 
 
 def run(scene: Scene, declared: Declared, dice: Dice, saves: Dice, secrecy: Secrecy) -> Report:
@@ -39,11 +41,13 @@ def run(scene: Scene, declared: Declared, dice: Dice, saves: Dice, secrecy: Secr
         case DeclaredDice():
             return run_dice(declared, dice)
         case DeclaredAdjustment():
-            return run_adjustment(scene, declared, dice)
+            return run_adjustment(scene, declared, dice, saves)
         case DeclaredRest():
             return run_rest(scene, declared, dice)
         case DeclaredTracks():
             return run_tracks(scene, declared)
+        case DeclaredUpkeep():
+            return run_upkeep(scene, declared, saves)
 
 
 def replay(scene: Scene, body: Body, state: State) -> Report:
@@ -61,7 +65,7 @@ def cast_of(scene: Scene, declared: Declared) -> list[str]:
             keys = [declared.actor, *declared.targets, *allies_in(scene.rules.options.read(declared.options))]
         case DeclaredCheck():
             keys = [declared.actor, *declared.alike, *allies_in(scene.rules.options.read(declared.options))]
-        case DeclaredDice():
+        case DeclaredDice() | DeclaredUpkeep():
             keys = [declared.actor]
         case DeclaredAdjustment():
             keys = list(declared.targets)
@@ -69,11 +73,9 @@ def cast_of(scene: Scene, declared: Declared) -> list[str]:
             keys = [*declared.targets, *declared.onlookers]
         case DeclaredTracks():
             keys = [declared.subject]
+    if isinstance(declared, DeclaredWithSaves):
+        keys += [each.who for each in declared.answers]
     return [key for key in dict.fromkeys(keys) if key not in ("", TABLE)]
-
-
-def tracks_for(state: State, cast: Iterable[str]) -> State:
-    return {key: state[key] for key in (TABLE, *cast) if key in state}
 
 
 @cache
@@ -81,6 +83,6 @@ def rules_fingerprint() -> str:
     """Changes with any edit to the code that judges a roll, so that no release can forget to say that it has."""
     digest = blake2s(digest_size=4)
     for folder in (Path(rules.__file__).parent, Path(__file__).parent):
-        for path in sorted(folder.rglob("*.py")):
+        for path in sorted((*folder.rglob("*.py"), *folder.rglob("*.toml"))):
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -1,146 +1,170 @@
-"""Runs an attack against each of its targets, and works out its effects."""
+"""Runs an attack, or any other ability: pays for it, and strikes each of its targets in turn."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from ...log.entries import DeclaredAttack, DeclaredRoll, Report
+from ...log.entries import DeclaredAttack, DeclaredRoll, Report, Stats
 from ...log.scene import Scene
 from ...log.state import set_standing
 from ...rules import reactions
-from ...rules.attack import Weapon
-from ...rules.creature import MAX_DEFENSE, Note, Ruling, note_on, ruling
-from ...rules.damage import Damage, Portion
+from ...rules.abilities.costs import usual_slot
+from ...rules.abilities.owned import Owned
+from ...rules.creature import MAX_DEFENSE, ruling
 from ...rules.dice.throwing import Dice, DiceNeeded, Die
 from ...rules.errors import Refused, RulesError
-from ...rules.resolve import Result, blow_of, defense_bonus, plan_attack, roll_damage, roll_to_hit
-from ...rules.ruleset import Reaction, SomeAttack, SomeBlow
-from ...rules.terms import Outcome, Verdict
+from ...rules.resolve import Result, defense_bonus, most_targets, plan_attack, shots_of
+from ...rules.ruleset import Reaction, SomeAttack, SomeCreature
+from ...rules.terms import Outcome
 from ...rules.tracks import Effect, Gauge
 from ...rules.wording import Phrase
+from .blows import settled, unknown_types
+from .leaving import begin_spell, keep_up
+from .strikes import Strike, overruled
+from .unfolding import PrefixedDice, Unfolding
 
 SHOT_KEY = "Shot {}: "
 """Released logs hold dice under this, so it stays whatever a shot comes to be called."""
 
-OVERRULED = "overruled by the GM"
 OUT_OF_TURN = Phrase("out_of_turn", "acts out of turn.")
-IS_DOWN = Phrase("is_down", "is down.")
-NO_SUCH_TYPE = Phrase("no_such_type", "“{type}” is not a damage type in these rules.")
+HAS_FALLEN = Phrase("has_fallen", "has fallen, so this is not rolled.")
 
 
-class ShotDice(Dice):
-    """The dice of one beam or dart. The first has the keys of a single attack, so adding a beam keeps its faces."""
+class Shot(NamedTuple):
+    ability: Owned
+    target: str
+    number: int = 0
+    """Among beams, darts or the attacks of a Multiattack, which have dice of their own. 0 where dice are shared."""
 
-    def __init__(self, dice: Dice, place: int) -> None:
-        super().__init__()
-        self._dice = dice
-        self._name = f"Shot {place + 1}: "
-        self._key = SHOT_KEY.format(place + 1) if place else ""
-
-    def throw(self, dice: Sequence[Die]) -> list[int]:
-        return self._dice.throw([Die(self._key + die.key, self._name + die.name, die.sides) for die in dice])
+    @property
+    def prefix(self) -> str:
+        """The first has the keys of a single attack, so adding a beam keeps its faces."""
+        return SHOT_KEY.format(self.number) if self.number > 1 else ""
 
 
 def run_attack(scene: Scene, declared: DeclaredAttack, dice: Dice, saves: Dice, public: bool) -> Report:
-    rules = scene.rules
-    options = rules.options.read(declared.options).but(**reactions.switched_on(taken(scene, declared, 0), "own_roll"))
-    opening = scene.attack(declared.actor, _weapon(scene, declared), options, declared.targets[0])
-    plan_attack(rules, opening)
-    made = rules.costs(opening).plus(ruling(*unknown_types(scene, (part.type for part in options.extra_damage.parts))))
+    card, opening = Unfolding(scene, declared, saves), _opening(scene, declared)
+    shots = _shots(scene, opening, declared)
+    _pay(card, opening, declared)
+    card.apply(ruling(*unknown_types(scene, (part.type for part in opening.options.extra_damage.parts))))
     if scene.fight.shown_turn and not opening.in_turn:
-        made = made.plus(ruling(opening.actor.note(OUT_OF_TURN)))
-    volley, targets = _spread(opening, declared, rules.volley(opening))
-    made = made.plus(*(reactions.raised(taken(scene, declared, place), key) for place, key in enumerate(targets)))
-    scene = scene.after(made.effects)
-
-    results, effects = [], list(made.effects)
-    needed, awaiting = list[Die](), list[Die]()
-    for place, key in enumerate(targets):
-        answered = taken(scene, declared, place)
-        own_options = rules.options.read(declared.target_options.get(key, {})).given
-        defending = reactions.switched_on(answered, "hit", "damage")
-        attack = replace(opening, target=scene.creature(key), options=options.but(**{**own_options, **defending}))
-        # Dice with the same keys show the same faces, which is how several targets share one roll.
-        own, theirs = (ShotDice(dice, place), ShotDice(saves, place)) if volley else (dice, saves)
+        card.apply(ruling(opening.actor.note(OUT_OF_TURN)))
+    for place, shot in enumerate(shots):
+        card.apply(reactions.raised(taken(scene, declared, place), shot.target))
+    begin_spell(card, opening.ability, declared.actor, declared.sustained)
+    notes, results, needed = card.take_notes(), [], list[Die]()
+    for place, shot in enumerate(shots):
         try:
-            if attack.weapon.allows_save:
-                result = roll_to_hit(rules, attack, theirs, f"{key} ", **reactions.switched_on(answered, "failed_save"))
-            else:
-                result = roll_to_hit(rules, attack, own)
+            results.append(_shoot(card, declared, opening, shot, place, dice, public))
         except DiceNeeded as more:
             needed += more.dice
-            continue
-        learned = _learned(scene, attack, result) if public and place not in declared.verdicts else []
-        result = overruled(result, declared.verdicts.get(place))
-        try:
-            result = _with_damage(scene, attack, result, own, declared.damages.get(place))
-        except DiceNeeded as more:
-            awaiting += more.dice
-        harm = wounds(scene, blow_of(attack, result)) if result.damage else Ruling()
-        results.append(replace(result, notes=harm.notes))
-        effects += [*learned, *harm.effects]
-        scene = scene.after(harm.effects) if place + 1 < len(targets) else scene
     if needed:
         raise DiceNeeded(needed)
-
+    keep_up(card, opening.ability, declared.actor, opening.options.slot, declared.sustained)
+    if opening.weapon.concentration:
+        card.apply(settled(card.scene.creature(declared.actor)))
     best = max((result.outcome for result in results), key=lambda outcome: (outcome.critical, outcome.lands))
-    after = rules.aftermath(opening, best)
+    card.apply(scene.rules.aftermath(opening, best))
     return Report(
         actor=declared.actor,
         title=declared.weapon,
         results=tuple(results),
-        shared=not volley,
-        notes=made.notes + after.notes,
-        effects=(*effects, *after.effects),
-        awaiting=DiceNeeded(awaiting).dice,
+        shared=not shots[0].number,
+        notes=notes + card.take_notes(),
+        effects=tuple(card.effects),
+        awaiting=DiceNeeded(card.awaiting).dice,
     )
 
 
-def _weapon(scene: Scene, declared: DeclaredAttack) -> Weapon:
+def _opening(scene: Scene, declared: DeclaredAttack) -> SomeAttack:
+    """The attack as it was declared, on its first target. Raises Refused if the rules forbid it."""
+    rerolling = reactions.switched_on(taken(scene, declared, 0), "own_roll")
+    options = scene.rules.options.read(declared.options).but(**rerolling)
+    # Whether it is still going was settled when it was declared.
+    weapon = _ability(scene, declared.weapon, declared.stats).stats
+    attack = scene.attack(declared.actor, weapon.but(sustained=False), options, declared.targets[0], declared.weapon)
+    attack = replace(attack, weapon=weapon, sustained_slot=options.slot if declared.sustained else None)
+    plan_attack(scene.rules, attack)
+    return attack
+
+
+def _ability(scene: Scene, name: str, stats: Stats) -> Owned:
     """As much of it as today's rules can read."""
-    weapon = scene.rules.weapon.salvage(declared.stats)[0]
+    weapon = scene.rules.weapon.salvage(stats)[0]
     try:
         weapon.validate()
     except RulesError as error:
-        raise Refused(f"{declared.weapon} can no longer be rolled as it was ({error})") from None
-    return weapon
+        raise Refused(f"{name} can no longer be rolled as it was ({error})") from None
+    return Owned("", name, weapon)
 
 
-def _spread(attack: SomeAttack, declared: DeclaredAttack, shots: int) -> tuple[bool, list[str]]:
-    """Whether each result has dice of its own, and its target. Beams and darts go round the targets in turn."""
-    if len(declared.targets) > shots and (shots > 1 or not attack.weapon.covers_area):
-        raise Refused(f"This attack has {'one target' if shots == 1 else f'at most {shots} targets'}.")
-    if shots == 1:
-        return False, list(declared.targets)
-    return True, [declared.targets[shot % len(declared.targets)] for shot in range(shots)]
+def _pay(card: Unfolding, opening: SomeAttack, declared: DeclaredAttack) -> None:
+    card.apply(card.rules.costs(opening))
+    if not declared.sustained:
+        card.pay(declared.actor, opening.ability, opening.options.slot, opening.options.amount)
+    for ability in opening.chosen:
+        card.pay(declared.actor, ability, usual_slot(opening.actor, ability), amount=1)
+
+
+def _shots(scene: Scene, attack: SomeAttack, declared: DeclaredAttack) -> list[Shot]:
+    """Beams, darts and a Multiattack's attacks go round the targets in turn."""
+    targets, most = declared.targets, most_targets(scene.rules, attack)
+    if most is not None and len(targets) > most:
+        raise Refused(f"This attack has {'one target' if most == 1 else f'at most {most} targets'}.")
+    parts = [_ability(scene, each.name, each.stats) for each in declared.parts]
+    if not parts and shots_of(scene.rules, attack) == 1:
+        return [Shot(attack.ability, key) for key in targets]
+    parts = parts or [attack.ability] * shots_of(scene.rules, attack)
+    return [Shot(each, targets[place % len(targets)], place + 1) for place, each in enumerate(parts)]
+
+
+def _shoot(
+    card: Unfolding, declared: DeclaredAttack, opening: SomeAttack, shot: Shot, place: int, dice: Dice, public: bool
+) -> Result:
+    scene, name = card.start, shot.ability.name if declared.parts else ""
+    if declared.parts and has_fallen(scene, card.scene, shot.target):
+        return Result(Outcome(""), shot.target, name=name, notes=(scene.creature(shot.target).note(HAS_FALLEN),))
+    if declared.parts:
+        card.pay(declared.actor, shot.ability, usual_slot(opening.actor, shot.ability), amount=1)
+    reacted = taken(scene, declared, place)
+    own_options = scene.rules.options.read(declared.target_options.get(shot.target, {})).given
+    attack = replace(
+        opening,
+        actor=_attacker(card, opening) if place or opening.weapon.concentration else opening.actor,
+        weapon=shot.ability.stats,
+        name=shot.ability.name,
+        target=card.scene.creature(shot.target),
+        options=opening.options.but(**{**own_options, **reactions.switched_on(reacted, "hit", "damage")}),
+    )
+    # Dice with the same keys show the same faces, which is how several targets share one roll.
+    own = PrefixedDice(dice, shot.prefix, f"{name or 'Shot'} {shot.number}: ") if shot.number else dice
+    answers = [each for each in declared.answers if each.place == place and not each.save_id]
+    strike = Strike(card, attack, own, shot.prefix, answers, reactions.switched_on(reacted, "failed_save"))
+    result = strike.roll()
+    if public and place not in declared.verdicts:
+        card.apply(ruling(*_learned(scene, strike.attack, result)))
+    result = strike.finish(overruled(result, declared.verdicts.get(place)), declared.damages.get(place))
+    return replace(result, name=name)
+
+
+def _attacker(card: Unfolding, opening: SomeAttack) -> SomeCreature:
+    """With the ruleset's own tracks as they were before it paid, and all else as it now is."""
+    key, before = opening.actor.key, opening.actor.values
+    now = card.scene.state.get(key, {})
+    values = {track: value for track, value in before.items() if ":" not in track}
+    values |= {track: value for track, value in now.items() if ":" in track}
+    return opening.actor if values == before else card.start.creature_with(key, {key: values})
+
+
+def has_fallen(before: Scene, after: Scene, key: str) -> bool:
+    """Whether it has dropped, or died, in between."""
+    was, now = before.creature(key), after.creature(key)
+    return (now.is_down and not was.is_down) or (now.is_out and not was.is_out)
 
 
 def taken(scene: Scene, declared: DeclaredRoll, place: int) -> list[Reaction]:
     """The reactions to one of a card's results."""
     return [each for each in scene.rules.reactions if (each.key, place) in declared.reactions]
-
-
-def overruled(result: Result, verdict: Verdict | None) -> Result:
-    return replace(result, outcome=Outcome(verdict, OVERRULED, tone=result.outcome.tone)) if verdict else result
-
-
-def _with_damage(scene: Scene, attack: SomeAttack, result: Result, dice: Dice, ruled: int | None) -> Result:
-    if ruled is None:
-        return roll_damage(scene.rules, attack, result, dice)
-    kind = next((term.type for term in scene.rules.damage(attack, Outcome("hit"))), "")
-    return replace(result, damage=Damage((), (Portion(kind, ruled, ruled),)))
-
-
-def wounds(scene: Scene, blow: SomeBlow) -> Ruling:
-    target, harm = blow.target, scene.rules.wound(blow)
-    falls = not target.is_down and scene.after(harm.effects).creature(target.key).is_down
-    return harm.plus(ruling(target.note(IS_DOWN))) if falls else harm
-
-
-def unknown_types(scene: Scene, typed: Iterable[str]) -> list[Note]:
-    """A slip of the finger would otherwise switch a resistance off unnoticed."""
-    unknown = (word for words in typed for word in scene.rules.damage_types.unknown_in(words))
-    return [note_on("", NO_SUCH_TYPE, type=word) for word in dict.fromkeys(unknown)]
 
 
 def _learned(scene: Scene, attack: SomeAttack, result: Result) -> list[Effect]:

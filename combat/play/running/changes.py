@@ -13,57 +13,38 @@ from ...rules.dice.notation import parse
 from ...rules.dice.throwing import Dice
 from ...rules.errors import Refused
 from ...rules.resolve import Result
-from ...rules.ruleset import TEMPORARY_HP, SomeCreature
+from ...rules.ruleset import SomeCreature
 from ...rules.terms import Outcome, Tally, Term, roll_terms, total_of
-from ...rules.tracks import Effect, expire, put
+from ...rules.tracks import TABLE, Effect, expire, put
 from ...rules.wording import Phrase
-from .attacks import unknown_types, wounds
+from .blows import LOSES, after_blow, grant_temporary, heal, settled, unknown_types, wounds
 from .checks import tally_of
+from .unfolding import Unfolding
 
 ADJUSTMENTS = {"damage": "Damage", "heal": "Healing", "temporary": "Temporary HP"}
 
-IS_UP = Phrase("is_up", "is up again.")
 PARTY_RESTS = Phrase("party_rests", "The party rests.")
 NOW_HAS = Phrase("now_has", "now has {track} {value} (was {was}).")
-LOSES = Phrase("loses_status", "loses {name}.")
 
 
-def run_adjustment(scene: Scene, declared: DeclaredAdjustment, dice: Dice) -> Report:
-    results, effects, notes = [], list[Effect](), list[Note]()
+def run_adjustment(scene: Scene, declared: DeclaredAdjustment, dice: Dice, saves: Dice) -> Report:
+    card, results, notes = Unfolding(scene, declared, saves), [], list[Note]()
     for key in declared.targets:
-        target = scene.creature(key)
+        target = card.scene.creature(key)
         if declared.how == "damage":
             terms = typed_terms(DAMAGE, typed_damage(declared.notation, scene.rules.damage_types), key="dice")
             damage = land(roll_terms(terms, dice), target, scene.rules.resist)
             by_type = {portion.type: portion.dealt for portion in damage.portions}
-            made = wounds(scene, Blow(target=target, by_type=by_type, house=scene.house))
-            result, notes = Result(Outcome(""), key, damage=damage), unknown_types(scene, by_type)
+            card.apply(wounds(card.scene, Blow(target=target, by_type=by_type, house=scene.house)))
+            result = Result(Outcome(""), key, damage=damage, saves=after_blow(card, key, damage.dealt))
+            notes = unknown_types(scene, by_type)
         else:
             tally = tally_of(as_notation(declared.notation), dice)
-            made = (heal if declared.how == "heal" else _grant_temporary)(target, max(0, tally.total))
+            card.apply((heal if declared.how == "heal" else grant_temporary)(target, max(0, tally.total)))
             result = Result(Outcome(""), key, tally)
-        results.append(replace(result, notes=made.notes))
-        effects += made.effects
+        results.append(replace(result, notes=card.take_notes()))
     title = ADJUSTMENTS[declared.how]
-    return Report(title=title, results=tuple(results), shared=True, notes=tuple(notes), effects=tuple(effects))
-
-
-def refuse_if_beyond_healing(creature: SomeCreature) -> None:
-    if fate := creature.beyond_healing:
-        raise Refused(f"{creature.name} is {fate.label}. Only the GM can change that, with Bring back on their sheet.")
-
-
-def heal(target: SomeCreature, amount: int) -> Ruling:
-    refuse_if_beyond_healing(target)
-    healed = ruling(*target.heal(amount))
-    return healed.plus(ruling(target.note(IS_UP))) if target.is_down and amount > 0 else healed
-
-
-def _grant_temporary(target: SomeCreature, amount: int) -> Ruling:
-    """They never add up: the larger grant stands."""
-    if TEMPORARY_HP.key not in target.tracks:
-        raise Refused("These rules have no temporary hit points.")
-    return ruling(Effect("raise", target.key, (target.gauge(TEMPORARY_HP.key),), amount))
+    return Report(title=title, results=tuple(results), shared=True, notes=tuple(notes), effects=tuple(card.effects))
 
 
 def run_tracks(scene: Scene, declared: DeclaredTracks) -> Report:
@@ -72,7 +53,12 @@ def run_tracks(scene: Scene, declared: DeclaredTracks) -> Report:
     for track, value in sorted(declared.values.items(), key=lambda each: each[0] != "hp"):
         if track not in creature.tracks:
             raise Refused("That track is no longer on the sheet.")
-        made = made.plus(change_track(scene.after(made.effects).creature(creature.key), track, value))
+        now = scene.after(made.effects).creature(creature.key)
+        # A track that has stopped counting, or that is posted back unchanged, is no reason to refuse the rest.
+        if not now.tracks[track].idle or (len(declared.values) == 1 and value != now[track]):
+            made = made.plus(change_track(now, track, value))
+    if creature.key != TABLE:
+        made = made.plus(settled(scene.after(made.effects).creature(creature.key)))
     return Report(notes=made.notes, effects=made.effects)
 
 

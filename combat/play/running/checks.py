@@ -6,6 +6,8 @@ from ...log.entries import DeclaredCheck, DeclaredDice, Report
 from ...log.scene import Scene
 from ...log.state import MADE, set_request, set_standing
 from ...rules import reactions
+from ...rules.abilities.costs import usual_slot
+from ...rules.attack import used_up
 from ...rules.creature import Ruling, ruling
 from ...rules.dice.notation import Secrecy, parse
 from ...rules.dice.throwing import Dice
@@ -14,7 +16,9 @@ from ...rules.resolve import Result, roll_check
 from ...rules.ruleset import INITIATIVE
 from ...rules.terms import Outcome, Tally, Term, Throw, roll_terms, total_of
 from ...rules.tracks import put
-from .attacks import overruled, taken
+from .attacks import taken
+from .strikes import overruled
+from .unfolding import Unfolding, forced
 
 
 def run_check(scene: Scene, declared: DeclaredCheck, dice: Dice, secrecy: Secrecy) -> Report:
@@ -25,8 +29,14 @@ def run_check(scene: Scene, declared: DeclaredCheck, dice: Dice, secrecy: Secrec
     )
     if check.offered and not check.offered(attempt):
         raise Refused(f"{check.label} is not open to {attempt.actor.name} just now.")
-    paid = check.costs(attempt)
-    result = overruled(roll_check(check, attempt, declared.difficulty, dice), declared.verdicts.get(0))
+    card = Unfolding(scene, declared, dice)
+    card.apply(check.costs(attempt))
+    for ability in attempt.chosen:
+        card.pay(actor, ability, usual_slot(attempt.actor, ability), amount=1)
+    attempt = replace(attempt, check=check.key, boosts=card.boosts(declared.answers))
+    result = forced(roll_check(check, attempt, declared.difficulty, dice), attempt.boosts)
+    result = overruled(result, declared.verdicts.get(0))
+    paid = ruling(*card.effects, *card.take_notes(), *(used_up(attempt) if result.roll else ()))
     throw = result.roll.against(result.defense or 0) if result.roll else Throw((), 0, 0)
     # What a blind roll brings would give its result away, so it waits until the roll is revealed.
     waits = secrecy == "blind" and not check.counts_when_blind

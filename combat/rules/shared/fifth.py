@@ -11,9 +11,10 @@ from ..creature import Condition, Creature, Status
 from ..damage import each_pool, first_pool
 from ..errors import Refused
 from ..expression import Pool, repeated
-from ..fields import Choice, Flags, Number, OptionalNumber, Record, Toggle, titled
+from ..fields import Choice, Flags, Number, Numbers, OptionalNumber, Record, Toggle, Words, titled
 from ..ruleset import Check, Reaction
 from ..terms import Judge, Outcome, Plan, Term, Throw
+from ..tracks import Moment
 from . import d20
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -41,7 +42,12 @@ SCALING = {
     "slot_darts": "One more dart for each slot level",
 }
 SHIELD = Status("Shield", defense=5, key="shield")
-CAST_SHIELD = Reaction("shield", "Shield", "hit", lambda each: "shield_spell" in each.sheet.feats, status=SHIELD)
+CAST_SHIELD = Reaction("shield", "Shield", "hit", lambda each: False, status=SHIELD)
+"""Only for cards of release 0.1.0. Shield is now an ability, which the feat brings."""
+TYPES = (
+    *("aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey", "fiend", "giant", "humanoid"),
+    *("monstrosity", "ooze", "plant", "undead"),
+)
 
 
 class Sheet(d20.Sheet):
@@ -67,6 +73,35 @@ class Sheet(d20.Sheet):
     crit_range = Number("Lowest critical face", 20, 1, 20)
     feats = Flags("Feats and features", titled(*FEATS))
 
+    type_ = Choice("Type", "", {"": "Not given", **titled(*TYPES)})
+    condition_immunities = Words("Immune to conditions", rare=True, help="Such as poisoned, charmed.")
+    slots = Numbers("Spell slots", help="Of each level, from the first: 4, 3, 2. With none, spells cost nothing.")
+
+    @property
+    def spell_slots(self) -> tuple[int, ...]:
+        return self.slots
+
+    @property
+    def slots_return(self) -> Moment:
+        return "short" if self.class_ == "warlock" else "long"
+
+    @property
+    def creature_type(self) -> str:
+        return self.type_
+
+    @property
+    def immune_conditions(self) -> tuple[str, ...]:
+        return self.condition_immunities
+
+    def figure(self, name: str) -> int:
+        if name == "level":
+            return self.level
+        return (
+            d20.flat(self.proficiency)
+            if name == "proficiency"
+            else d20.modifier(self[self.spell_ability if name == "spell" else name])
+        )
+
     @property
     def proficiency(self) -> Term:
         given = self.proficiency_bonus
@@ -78,14 +113,23 @@ class Sheet(d20.Sheet):
 
 
 class Weapon(d20.Weapon):
+    figure_names = {"": "Nothing", "spell": "Spellcasting modifier", **titled("level", "proficiency", *ABILITIES)}  # noqa: RUF012
     traits = Flags("Properties", titled(*TRAITS))
     proficient = Toggle("Proficient", True)
     save = Choice("Save", "", d20.save_choices(dict.fromkeys(ABILITIES)))
     scaling = Choice("Spell scaling", "none", SCALING)
+    stopped_by_shield = Toggle("Shield stops it", group="does")
+
+    @property
+    def can_be_warded(self) -> bool:
+        return self.rolls_to_hit or self.is_magic_missile
 
     @property
     def is_magic_missile(self) -> bool:
-        return self.scaling == "slot_darts"
+        """Release 0.1.0 had no field for it."""
+        return self.stopped_by_shield or (
+            self.scaling == "slot_darts" and self.resolution == "automatic" and self.is_plain
+        )
 
 
 class Options(d20.Options):
@@ -94,7 +138,13 @@ class Options(d20.Options):
     use = d20.use_field()
     threatened = Toggle("Threatened", when=lambda attack: ranged(attack) and attack.weapon.rolls_to_hit)
     off_hand = Toggle("Off hand", when=lambda attack: attack.weapon.kind in ("melee", "ranged"))
-    upcast = Number("Higher slot levels", 0, 0, 8, when=lambda attack: attack.weapon.scaling.startswith("slot"))
+    upcast = Number(
+        "Higher slot levels",
+        0,
+        0,
+        8,
+        when=lambda attack: attack.weapon.scaling.startswith("slot") and not attack.weapon.level,
+    )
     skilled = d20.skilled_field()
 
 
@@ -201,6 +251,10 @@ def labels(creature: Creature[Sheet], conditions: Iterable[Condition]) -> list[s
 # Damage
 
 
+def upcast(attack: Attack) -> int:
+    return attack.steps_above if attack.weapon.level else attack.options.upcast
+
+
 def cantrip_step(attack: Attack, levels: Sequence[int]) -> int:
     return 1 + sum(attack.sheet.level >= level for level in levels)
 
@@ -209,18 +263,18 @@ def volley(cantrip_levels: Sequence[int], attack: Attack) -> int:
     weapon = attack.weapon
     if weapon.scaling == "cantrip_beams":
         return min(weapon.rolls * cantrip_step(attack, cantrip_levels), MAX_VOLLEY)
-    return min(weapon.rolls + (attack.options.upcast if weapon.scaling == "slot_darts" else 0), MAX_VOLLEY)
+    return min(weapon.rolls + (upcast(attack) if weapon.scaling == "slot_darts" else 0), MAX_VOLLEY)
 
 
 def own_dice(attack: Attack, cantrip_levels: Sequence[int]) -> list[Term]:
     if misused(attack):
         return d20.improvised_dice("bludgeoning")
     terms = d20.weapon_dice(attack, not ranged(attack), "bludgeoning")
-    step, upcast = cantrip_step(attack, cantrip_levels), attack.options.upcast
+    step, higher = cantrip_step(attack, cantrip_levels), upcast(attack)
     if attack.weapon.scaling == "cantrip_dice" and step > 1:
         return first_pool(terms, lambda pool: repeated(pool, step), f"level {attack.sheet.level}")
-    if attack.weapon.scaling == "slot_dice" and upcast:
-        return first_pool(terms, lambda pool: replace(pool, count=pool.count + upcast), "higher slot")
+    if attack.weapon.scaling == "slot_dice" and higher:
+        return first_pool(terms, lambda pool: replace(pool, count=pool.count + higher), "higher slot")
     return terms
 
 
@@ -280,3 +334,14 @@ def save_judge(name: str, attempt: Attempt, immobile: Iterable[Condition]) -> Ju
 def checks_and_saves(check: Callable[[str, Any], Plan], save: Callable[[str, Any], Plan]) -> Iterator[Check]:
     yield from (Check(name, name.capitalize(), "Checks", partial(check, name)) for name in ABILITIES)
     yield from (Check(f"{name}_save", f"{name.capitalize()} save", "Saves", partial(save, name)) for name in ABILITIES)
+
+
+# Abilities
+
+
+def concentration(damage: int) -> tuple[str, int]:
+    return "constitution_save", max(10, damage // 2)
+
+
+def implied_abilities(sheet: Sheet) -> list[str]:
+    return ["Shield"] if "shield_spell" in sheet.feats else []

@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 from .. import attack as core
 from ..attack import bonuses, printed
-from ..creature import Condition, Creature, Ruling, ruling
+from ..creature import Condition, Creature, Ruling, names_of, ruling
 from ..damage import each_pool, with_extras
 from ..errors import Refused
 from ..expression import Pool
 from ..fields import Choice, Flags, Number, Record, Toggle, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Ruleset, Turns, hit_points, lose_hit_points
-from ..shared import d20, death_saves, fifth
+from ..shared import d20, death_saves, features, fifth
 from ..shared.death_saves import STABLE
 from ..shared.fifth import feat, in_two_hands, labels, misused, ranged, shot, swung
 from ..terms import Judge, Outcome, Plan, Term, Throw
@@ -41,7 +41,7 @@ HELD = Condition("hold_person", "Hold Person", helpless=True)
 SLEEPING = Condition("sleeping", "Sleeping", against="advantage", helpless=True)
 UNCONSCIOUS = Condition("unconscious", "Unconscious", helpless=True)
 OFF_BALANCE = Condition("off_balance", "Off Balance", against="advantage")
-GUIDING_BOLT = Condition("guiding_bolt", "Guiding Bolt", against="advantage")
+GUIDING_BOLT = Condition("guiding_bolt", "Guiding Bolt", against="advantage", once=True)
 RECKLESS = Condition("reckless", "Reckless", against="advantage")
 DAZED = Condition("dazed", "Dazed")
 WET = Condition("wet", "Wet")
@@ -77,7 +77,10 @@ class HouseRules(Record):
     )
 
 
-Weapon: TypeAlias = fifth.Weapon
+class Weapon(fifth.Weapon):
+    condition_names = names_of(CONDITIONS)
+
+
 Attempt: TypeAlias = core.Attempt[Sheet, Options, HouseRules]
 Attack: TypeAlias = core.Attack[Sheet, Weapon, Options, HouseRules]
 Blow: TypeAlias = core.Blow[Sheet, Weapon, Options, HouseRules]
@@ -194,8 +197,7 @@ def to_hit(attack: Attack) -> Plan:
 
 
 def aftermath(attack: Attack, outcome: Outcome) -> Ruling:
-    guided = attack.target.lose(GUIDING_BOLT) if attack.weapon.rolls_to_hit else []
-    return ruling(*attack.actor.lose(INVISIBLE), *guided)
+    return ruling(*attack.actor.lose(INVISIBLE))
 
 
 # Damage
@@ -282,6 +284,9 @@ RULESET = Ruleset(
         death_saves.check(DOWNED, death_save, after_death_save),
     ),
     turns=Turns(tiebreak=lambda creature: creature.sheet.dexterity),
+    catalogue=features.CATALOGUE,
+    implied_abilities=fifth.implied_abilities,
+    concentration=fifth.concentration,
     reactions=(fifth.CAST_SHIELD,),
     samples=Path(__file__).with_suffix(".toml"),
 )

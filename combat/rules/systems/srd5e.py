@@ -8,12 +8,12 @@ from typing import TypeAlias
 
 from .. import attack as core
 from ..attack import bonuses, printed
-from ..creature import Condition, Creature, Ruling, ruling
+from ..creature import Condition, Creature, Ruling, names_of, ruling
 from ..damage import with_extras
 from ..errors import Refused
 from ..fields import Chip, Choice, Flags, Number, OptionalNumber, Record, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, hit_points, lose_hit_points
-from ..shared import d20, death_saves, fifth
+from ..shared import d20, death_saves, features, fifth
 from ..shared.death_saves import DEAD, STABLE
 from ..shared.fifth import labels, misused, ranged
 from ..terms import Outcome, Plan, Term, Throw
@@ -53,6 +53,7 @@ class Sheet(fifth.Sheet):
 
 
 class Weapon(fifth.Weapon):
+    condition_names = names_of(CONDITIONS)
     traits = Flags("Properties", titled(*fifth.TRAITS, "heavy", "reach", "loading", "ammunition"))
     range = OptionalNumber("Range, in feet", high=99_999, help="Leave empty and no distance is too far.")
     long_range = OptionalNumber("Long range, in feet", high=99_999)
@@ -298,6 +299,9 @@ RULESET = Ruleset(
         death_saves.check(DYING, death_save, after_death_save),
     ),
     rests=(Rest("short", "Short rest", heals=True), Rest("long", "Long rest", each=long_rest)),
+    catalogue=features.CATALOGUE,
+    implied_abilities=fifth.implied_abilities,
+    concentration=fifth.concentration,
     reactions=(fifth.CAST_SHIELD,),
     samples=Path(__file__).with_suffix(".toml"),
 )

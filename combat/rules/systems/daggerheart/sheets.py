@@ -104,7 +104,7 @@ def tracks(each: Creature[Sheet]) -> Iterator[Track]:
     sheet = each.sheet
     yield Track("hp", "HP", sheet.max_hp, sheet.max_hp, "bar")
     look: Literal["pips", "none"] = "pips" if sheet.stress else "none"
-    yield Track("stress", "Stress", 0, sheet.stress, look, quiet=not each.is_pc, overflow="hp")
+    yield Track("stress", "Stress", 0, sheet.stress, look, quiet=not each.is_pc, overflow="hp", fills=True)
     if each.is_pc:
         yield Track("hope", "Hope", 2, max(0, 6 - each.values.get("scars", 0)), "pips")
         yield Track("armor", "Armor", sheet.armor_score, sheet.armor_score, "pips", quiet=not sheet.armor_score)

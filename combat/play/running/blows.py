@@ -1,0 +1,103 @@
+"""What damage and healing do to a creature, and to what it is keeping up."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ...log.scene import Scene
+from ...rules.abilities.costs import can_pay, pay
+from ...rules.creature import Note, Ruling, note_on, ruling
+from ...rules.errors import Refused
+from ...rules.resolve import Result
+from ...rules.ruleset import TEMPORARY_HP, SomeBlow, SomeCreature
+from ...rules.tracks import Effect, concentration_of, expire, put
+from ...rules.wording import Phrase
+from .unfolding import Unfolding
+
+IS_DOWN = Phrase("is_down", "is down.")
+IS_UP = Phrase("is_up", "is up again.")
+STAYS_UP = Phrase("stays_up", "stays up, by {name}.")
+NOT_HEALED = Phrase("not_healed", "cannot be healed just now.")
+LOSES = Phrase("loses_status", "loses {name}.")
+STOPS_CONCENTRATING = Phrase("stops_concentrating", "is no longer concentrating on {name}.")
+NO_SUCH_TYPE = Phrase("no_such_type", "“{type}” is not a damage type in these rules.")
+
+CONCENTRATION = "Concentration"
+
+
+def wounds(scene: Scene, blow: SomeBlow) -> Ruling:
+    target, harm = blow.target, scene.rules.wound(blow)
+    after = scene.after(harm.effects).creature(target.key)
+    if after.is_down and not target.is_down:
+        last_stand = None if after.beyond_healing else _last_stand(scene, target)
+        harm = last_stand or harm.plus(ruling(target.note(IS_DOWN)))
+    return harm.plus(_ending(target, "hurt")) if blow.amount else harm
+
+
+def _last_stand(scene: Scene, target: SomeCreature) -> Ruling | None:
+    for ability in target.abilities:
+        if ability.stats.when == "at_zero" and can_pay(target, scene.table, ability, scene.clock):
+            loss = target.drain(("temp_hp", "hp"), target["temp_hp"] + target["hp"] - 1)
+            paid = pay(target, scene.table, ability, scene.clock, amount=1)
+            return ruling(loss, target.note(STAYS_UP, name=ability.name)).plus(paid)
+    return None
+
+
+def _ending(creature: SomeCreature, when: str) -> Ruling:
+    ended = [each for each in creature.statuses if f"{when}:{creature.key}" in each.until]
+    effects = (put(creature.key, each.track, None) for each in ended)
+    return ruling(*effects, *(creature.note(LOSES, name=each.name) for each in ended))
+
+
+def settled(creature: SomeCreature) -> Ruling:
+    """Ends what a creature can no longer keep up."""
+    made = _ending(creature, "down") if creature.is_down else Ruling()
+    return made.plus(stop_concentrating(creature)) if creature.is_down or creature.helpless else made
+
+
+def stop_concentrating(creature: SomeCreature) -> Ruling:
+    if not creature.concentrating:
+        return Ruling()
+    note = creature.note(STOPS_CONCENTRATING, name=creature.concentrating)
+    return ruling(expire(concentration_of(creature.key)), note)
+
+
+def after_blow(card: Unfolding, key: str, amount: int, prefix: str = "") -> tuple[Result, ...]:
+    """Once a blow has done all that it does. Gives the save for concentration, if one is called for."""
+    card.apply(settled(card.scene.creature(key)))
+    creature, rule = card.scene.creature(key), card.rules.concentration
+    if not (amount and rule and creature.concentrating):
+        return ()
+    save = card.save(key, *rule(amount), f"{prefix}{key} concentration ", CONCENTRATION)
+    if save.waiting or save.outcome.lands:
+        return (save,)
+    lost = stop_concentrating(creature)
+    card.apply(ruling(*lost.effects))
+    return (replace(save, notes=lost.notes),)
+
+
+def refuse_if_beyond_healing(creature: SomeCreature) -> None:
+    if fate := creature.beyond_healing:
+        raise Refused(f"{creature.name} is {fate.label}. Only the GM can change that, with Bring back on their sheet.")
+
+
+def heal(target: SomeCreature, amount: int) -> Ruling:
+    refuse_if_beyond_healing(target)
+    healed = ruling(*target.heal(amount))
+    return healed.plus(ruling(target.note(IS_UP))) if target.is_down and amount > 0 else healed
+
+
+def is_kept_from_healing(target: SomeCreature) -> bool:
+    return any("no_healing" in each.grants for each in target.effects)
+
+
+def grant_temporary(target: SomeCreature, amount: int) -> Ruling:
+    """They never add up: the larger grant stands."""
+    if TEMPORARY_HP.key not in target.tracks:
+        raise Refused("These rules have no temporary hit points.")
+    return ruling(Effect("raise", target.key, (target.gauge(TEMPORARY_HP.key),), amount))
+
+
+def unknown_types(scene: Scene, typed: Iterable[str]) -> list[Note]:
+    """A slip of the finger would otherwise switch a resistance off unnoticed."""
+    unknown = (word for words in typed for word in scene.rules.damage_types.unknown_in(words))
+    return [note_on("", NO_SUCH_TYPE, type=word) for word in dict.fromkeys(unknown)]

@@ -1,0 +1,116 @@
+"""What an ability leaves behind, besides damage: healing, lasting effects, conditions and changed tracks."""
+
+from dataclasses import replace
+from hashlib import blake2s
+
+from ...rules.abilities.lasting import concentrating_on, effect_of, moved_on, sustaining, timed
+from ...rules.abilities.owned import Owned
+from ...rules.abilities.record import EFFECT
+from ...rules.attack import HEALING, Weapon
+from ...rules.creature import Status, ruling
+from ...rules.damage import Damage, Portion
+from ...rules.dice.throwing import Dice
+from ...rules.ruleset import Ruleset, SomeCreature
+from ...rules.terms import Term, roll_terms, total_of
+from ...rules.tracks import Effect, concentration_of, expire
+from ...rules.wording import Phrase
+from .blows import NOT_HEALED, grant_temporary, heal, is_kept_from_healing, stop_concentrating
+from .unfolding import Unfolding
+
+GAINS = Phrase("gains_status", "gains {name}.")
+IS_NOW = Phrase("is_now", "is {conditions}.")
+TRACK_UP = Phrase("track_up", "gains {amount} {track}.")
+TRACK_DOWN = Phrase("track_down", "loses {amount} {track}.")
+
+NAMELESS = "An unknown effect"
+
+
+def is_exempt(stats: Weapon, target: SomeCreature) -> bool:
+    """Only where its sheet gives a type."""
+    kind = target.sheet.creature_type
+    return bool(kind) and (kind in stats.not_types or (bool(stats.only_types) and kind not in stats.only_types))
+
+
+def would_leave_anything(stats: Weapon, target: SomeCreature) -> bool:
+    conditions = {*stats.conditions, *stats.inflicts}
+    if conditions and conditions <= set(target.sheet.immune_conditions) and not stats.change:
+        return any(stats[name] for name in EFFECT if name != "conditions")
+    return bool(conditions or stats.has_effect or stats.change or (stats.has_end and not stats.sustained))
+
+
+def would_hurt(rules: Ruleset, terms: list[Term], target: SomeCreature) -> bool:
+    return any(rules.resist(target, term.type, 1_000)[0] for term in terms)
+
+
+def benefit(card: Unfolding, gives: str, terms: list[Term], key: str, dice: Dice) -> Damage:
+    """Rolls healing or temporary hit points, and gives them. Raises Refused for the dead."""
+    target, rolled = card.scene.creature(key), roll_terms(terms, dice)
+    amount = max(0, total_of(rolled))
+    if gives == "temporary":
+        card.apply(grant_temporary(target, amount))
+        return Damage(rolled, (Portion("temporary HP", amount, amount),))
+    blocked = is_kept_from_healing(target)
+    card.apply(ruling(target.note(NOT_HEALED)) if blocked else heal(target, amount))
+    return Damage(rolled, (Portion(HEALING, amount, 0 if blocked else amount),))
+
+
+def leave(card: Unfolding, ability: Owned, source: str, key: str, save: tuple[str, int] = ("", 0)) -> None:
+    """On a target that it has taken hold of. `save` is the one that was failed, with its difficulty."""
+    stats = ability.stats
+    bearer = card.scene.creature(source if stats.on_myself else key)
+    if stats.change:
+        _change_track(card, stats, bearer)
+    if bearer.is_out or not would_leave_anything(stats.but(change=0), bearer):
+        return
+    immune = bearer.sheet.immune_conditions
+    for condition in (card.rules.condition[each] for each in stats.inflicts if each not in immune):
+        card.apply(ruling(bearer.gain(condition), bearer.note(IS_NOW, conditions=condition.label)))
+    # What an option adds is for its own roll.
+    if stats.when != "option" and would_leave_anything(stats.but(change=0, inflicts=()), bearer):
+        status = replace(effect_of(ability, source), conditions=tuple(c for c in stats.conditions if c not in immune))
+        if "saved" in stats.ends_early:
+            status = replace(status, repeat=save[0], dc=save[1], spell=stats.is_spell)
+        _put_on(card, bearer, timed(status, ability, bearer.key, card.start.clock))
+
+
+def _put_on(card: Unfolding, bearer: SomeCreature, status: Status) -> None:
+    conditions = " and ".join(card.rules.condition[each].label for each in status.conditions)
+    status = _as_told(card, status, conditions)
+    note = bearer.note(IS_NOW, conditions=conditions) if conditions else bearer.note(GAINS, name=status.name)
+    card.apply(ruling(status.on(bearer.key), note))
+
+
+def _as_told(card: Unfolding, status: Status, conditions: str = "") -> Status:
+    if not card.declared.disguised or status.source != getattr(card.declared, "actor", ""):
+        return status
+    return replace(status, name=conditions or NAMELESS, key=blake2s(status.key.encode(), digest_size=4).hexdigest())
+
+
+def _change_track(card: Unfolding, stats: Weapon, bearer: SomeCreature) -> None:
+    for holder in (bearer, card.scene.table):
+        if key := holder.track_named(stats.changes):
+            phrase, label = TRACK_UP if stats.change > 0 else TRACK_DOWN, holder.tracks[key].label
+            note = holder.private_note(phrase, amount=abs(stats.change), track=label)
+            card.apply(ruling(holder.add(key, stats.change), note))
+            return
+
+
+def begin_spell(card: Unfolding, ability: Owned, caster: str, again: bool = False) -> None:
+    if ability.stats.concentration and not again:
+        card.apply(stop_concentrating(card.scene.creature(caster)))
+    if "marked" in ability.stats.grants:
+        card.apply(ruling(expire(moved_on(caster, ability))))
+
+
+def keep_up(card: Unfolding, ability: Owned, caster: str, slot: int, again: bool = False) -> None:
+    """Once it has been used: the caster concentrates, if anything lasts by it."""
+    stats, effects = ability.stats, list[Effect]()
+    name = NAMELESS if card.declared.disguised else ability.name
+    if stats.sustained and not again:
+        lasting = replace(ability, stats=stats.but(grants=(), ends_early=(), ends="" if stats.rounds else stats.ends))
+        status = timed(replace(sustaining(ability, caster, slot), name=name), lasting, caster, card.start.clock)
+        effects.append(status.on(caster))
+    given = (each.value for each in (*card.effects, *effects) if each.op == "set" and isinstance(each.value, dict))
+    if stats.concentration and any(concentration_of(caster) in each.get("until", ()) for each in given):
+        effects.append(concentrating_on(name, caster).on(caster))
+    card.apply(ruling(*effects))

@@ -1,0 +1,123 @@
+"""Saves that players roll for themselves. The card fills in as they answer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from dataclasses import replace as but
+
+from msgspec.structs import replace
+
+from ..log import reading
+from ..log.entries import Body, DeclaredWithSaves, LogEntry
+from ..log.sight import Sight
+from ..rules.dice.throwing import Dice, DiceNeeded, Die, Source
+from ..rules.errors import Refused
+from ..rules.wording import Phrase
+from .cards import same_dice, standing_roll
+from .command import Command, Context
+from .revising import Revision, as_corrected, as_it_was, change, noting, revise, verdicts_change
+from .rolling import USUAL, RollSettings
+
+TYPED_SAVE = Phrase("typed_save", "typed real dice for the save of")
+TYPED_OWN_SAVE = Phrase("typed_own_save", "saved with real dice")
+
+ROLLED = "That save has already been rolled."
+
+
+class SavesByHand(Dice):
+    """The dice of these saves are typed in. The app rolls any others."""
+
+    def __init__(self, known: Mapping[str, int], source: Source, save_ids: Iterable[str]) -> None:
+        super().__init__(known, source)
+        self._ids = sorted(save_ids, key=len, reverse=True)
+
+    def throw(self, dice: Sequence[Die]) -> list[int]:
+        for save_id in self._ids:
+            if missing := [die for die in dice if die.key.startswith(save_id) and die.key not in self._known]:
+                raise DiceNeeded(but(die, name=die.name.removeprefix(save_id).strip()) for die in missing)
+        return super().throw(dice)
+
+
+@dataclass(frozen=True)
+class RollSave(Command):
+    """It names no version of the card, since several players answer one card at once."""
+
+    for_players = True
+    rereads_log = True
+
+    card: str
+    character: str
+    settings: RollSettings = USUAL
+
+    def check(self, sight: Sight) -> None:
+        if not sight.viewer.plays(self.character) or self.card not in sight.scene.owed(self.character):
+            raise Refused(ROLLED)
+
+    def carry_out(self, context: Context) -> None:
+        head = _head(context, self.card)
+        ids = [each.save_id for each in head.body.report.waiting if each.target == self.character]
+        body, saves = head.body, None
+        if self.settings.real:
+            if not context.scene.campaign.real_dice:
+                raise Refused("The GM has switched real dice off for this campaign.")
+            typed = {key: face for key, face in self.settings.typed.items() if key.startswith(tuple(ids))}
+            saves = SavesByHand(typed | body.faces, context.source, ids)
+            own = self.character == context.viewer.character
+            body = noting(
+                body, change(context, TYPED_OWN_SAVE) if own else change(context, TYPED_SAVE, (self.character,))
+            )
+        revise(context, Revision(head, _with_saves(context, head, body, ids, saves)))
+
+
+@dataclass(frozen=True)
+class RollTheRest(Command):
+    """Every save that a card waits for, and any that those set off."""
+
+    rereads_log = True
+
+    card: str
+
+    def check(self, sight: Sight) -> None:
+        if not any(self.card in sight.scene.owed(key) for key in sight.scene.state):
+            raise Refused("Everyone has already rolled.")
+
+    def carry_out(self, context: Context) -> None:
+        _roll_for(context, _head(context, self.card), list(context.scene.state))
+
+
+def roll_owed_saves(context: Context, keys: Iterable[str]) -> None:
+    """No save waits past the end of its character's next turn, the fight, a rest or the game session."""
+    late = list(keys)
+    cards = dict.fromkeys(card for key in late for card in context.scene.owed(key))
+    for thread in sorted(_head(context, card).thread for card in cards):
+        if head := reading.head(context.viewer.campaign_id, thread):
+            _roll_for(context, head, late)
+
+
+def _roll_for(context: Context, head: LogEntry, keys: list[str]) -> None:
+    body = head.body
+    while ids := [each.save_id for each in body.report.waiting if each.target in keys]:
+        body = _with_saves(context, head, body, ids)
+    revise(context, Revision(head, body))
+
+
+def _head(context: Context, card: str) -> LogEntry:
+    if (head := reading.head_of_card(context.viewer.campaign_id, card)) is None:
+        raise Refused("That card is not in the log.")
+    return head
+
+
+def _with_saves(context: Context, head: LogEntry, body: Body, ids: list[str], saves: Dice | None = None) -> Body:
+    declared, settings = standing_roll(replace(head, body=body)), same_dice(context, body, {})
+    assert isinstance(declared, DeclaredWithSaves)
+    declared = replace(declared, rolled_saves=(*declared.rolled_saves, *ids))
+    try:
+        body = as_it_was(context, replace(body, declared=declared), settings, saves)
+    except DiceNeeded:
+        if saves:
+            raise
+        # The save has changed a later attack of the roller's, who is not there to throw for it.
+        body = as_it_was(context, replace(body, declared=declared), USUAL)
+    # Earlier cards may have had their saves since this one was rolled, and their damage comes first.
+    if verdicts_change(context, replace(head, body=body)):
+        return body
+    return as_corrected(context, head, body, declared, settings)

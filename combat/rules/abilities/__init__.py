@@ -1,0 +1,1 @@
+"""Spells, class features and monsters' traits: one flat record, and what follows from it."""
