@@ -70,7 +70,7 @@ def cover_field() -> Choice:
 
 
 def skilled_field() -> Toggle:
-    """Sheets list no skills, so the player says when a check is one that they are good at."""
+    """For a tool, or a skill that the sheet does not list: the player says that they are good at it."""
     return Toggle("Proficient in this check", checks=True, when=lambda attempt: not isinstance(attempt, Attack))
 
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ..abilities.owned import Catalogue, Stats, read_catalogue
+from ..abilities.owned import Catalogue, Stats, key_of, read_catalogue
+from .classes import reached
 from .fifth import Sheet
 
 
@@ -12,12 +13,12 @@ def sneak_attack(sheet: Sheet) -> Stats:
 
 
 def rage(sheet: Sheet) -> Stats:
-    uses = 2 + sum(sheet.level >= level for level in (3, 6, 12, 17))
+    uses = 2 + reached(sheet.level, 3, 6, 12, 17)
     return {
         "whom": "self",
         "uses": 0 if sheet.level >= 20 else uses,
         "only_with": "strength_melee",
-        "to_damage": str(2 + sum(sheet.level >= level for level in (9, 16))),
+        "to_damage": str(2 + reached(sheet.level, 9, 16)),
         "resists": ["bludgeoning", "piercing", "slashing"],
         "grants": ["advantage_saves", "advantage_checks"],
         "only_rolls": ["strength", "strength_save", "athletics"],
@@ -36,7 +37,48 @@ def lay_on_hands(sheet: Sheet) -> Stats:
     }
 
 
+def ki(sheet: Sheet) -> Stats:
+    return {"when": "always", "whom": "self", "uses": sheet.level, "per": "short"}
+
+
+def martial_arts(sheet: Sheet) -> Stats:
+    die = 4 + 2 * reached(sheet.level, 5, 11, 17)
+    return {"kind": "unarmed", "damage": f"1d{die}[bludgeoning]", "traits": ["finesse"]}
+
+
+def stunning_strike(sheet: Sheet) -> Stats:
+    return {
+        "when": "after_my_hit",
+        "only_with": "melee_weapon",
+        "spends": "Ki",
+        "then_save": "constitution_save",
+        "then_dc": max(1, 8 + sheet.figure("proficiency") + sheet.figure("wisdom")),
+        "conditions": ["stunned"],
+        "ends": "my_turn_end",
+    }
+
+
+def bardic_inspiration(sheet: Sheet) -> Stats:
+    die = f"1d{6 + 2 * reached(sheet.level, 5, 10, 15)}"
+    return {
+        "whom": "ally",
+        "uses_plus": "charisma",
+        "per": "short" if sheet.level >= 5 else "long",
+        "grants": ["offered"],
+        **dict.fromkeys(("to_attacks", "to_saves", "to_checks"), die),
+        "ends": "short",
+        "text": "For someone other than yourself. The die keeps for ten minutes.",
+    }
+
+
+def potion_of_healing(sheet: Sheet) -> Stats:
+    names = {"potion", "healing_potion", "potion_of_healing"}
+    supply = next((name for name, _ in sheet.supplies if key_of(name).replace("potions", "potion") in names), "")
+    return {"whom": "ally", "does": "healing", "damage": "2d4+2", "spends": supply}
+
+
 CATALOGUE: Catalogue = {
+    "Bardic Inspiration": bardic_inspiration,
     "Divine Smite": {
         "when": "after_my_hit",
         "only_with": "melee_weapon",
@@ -48,7 +90,11 @@ CATALOGUE: Catalogue = {
         "more_damage": "1d8",
     },
     "Evasion": {"when": "always", "grants": ["evasion"], "only_rolls": ["dexterity_save"]},
+    "Flurry of Blows": {"kind": "unarmed", "spends": "Ki", "sequence": ["Unarmed Strike 2"]},
+    "Ki": ki,
     "Lay on Hands": lay_on_hands,
+    "Martial Arts": martial_arts,
+    "Potion of Healing": potion_of_healing,
     "Rage": rage,
     "Reckless Attack": {
         "whom": "self",
@@ -58,6 +104,7 @@ CATALOGUE: Catalogue = {
     },
     "Second Wind": {"whom": "self", "does": "healing", "damage": "1d10", "plus": "level", "uses": 1, "per": "short"},
     "Sneak Attack": sneak_attack,
+    "Stunning Strike": stunning_strike,
     "Uncanny Dodge": {"when": "when_hit", "whom": "self", "reaction": True, "grants": ["halves"]},
     **read_catalogue(Path(__file__).with_name("spells.toml")),
 }

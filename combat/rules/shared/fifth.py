@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any, TypeAlias
 
 from .. import attack as core
+from ..abilities.owned import key_of
 from ..attack import MAX_VOLLEY
 from ..creature import Condition, Creature, Status
 from ..damage import each_pool, first_pool
@@ -15,7 +16,8 @@ from ..fields import Choice, Flags, Number, Numbers, OptionalNumber, Record, Tog
 from ..ruleset import Check, Reaction
 from ..terms import Judge, Outcome, Plan, Term, Throw
 from ..tracks import Moment
-from . import d20
+from . import classes, d20
+from .skills import LABELS, SKILLS, PrintedSkills
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 CASTERS = {
@@ -70,16 +72,23 @@ class Sheet(d20.Sheet):
     intelligence_save = OptionalNumber("Printed Intelligence save", low=-20, rare=True)
     wisdom_save = OptionalNumber("Printed Wisdom save", low=-20, rare=True)
     charisma_save = OptionalNumber("Printed Charisma save", low=-20, rare=True)
+    skills = Flags("Proficient skills", LABELS)
+    expertise = Flags("Expertise", LABELS, rare=True, help="These add twice the proficiency bonus.")
+    printed_skills = PrintedSkills("Printed skills", rare=True, help="For a stat block: Perception +4, Stealth +6")
     crit_range = Number("Lowest critical face", 20, 1, 20)
     feats = Flags("Feats and features", titled(*FEATS))
 
     type_ = Choice("Type", "", {"": "Not given", **titled(*TYPES)})
     condition_immunities = Words("Immune to conditions", rare=True, help="Such as poisoned, charmed.")
-    slots = Numbers("Spell slots", help="Of each level, from the first: 4, 3, 2. With none, spells cost nothing.")
+    slots_by_class = Toggle("Spell slots follow class and level", help="With no slots, spells cost nothing.")
+    slots = Numbers("Spell slots", help="To type them instead, as for a multiclass. From the first level: 4, 3, 2")
+    casting_ability = Choice("Spellcasting ability", "", {"": "By class", **titled(*ABILITIES)}, rare=True)
+    spell_dc = OptionalNumber("Printed spell save DC", low=1, rare=True)
+    spell_attack = OptionalNumber("Printed spell attack bonus", low=-20, rare=True)
 
     @property
     def spell_slots(self) -> tuple[int, ...]:
-        return self.slots
+        return self.slots or (classes.slots_of(self.class_, self.level) if self.slots_by_class else ())
 
     @property
     def slots_return(self) -> Moment:
@@ -92,6 +101,19 @@ class Sheet(d20.Sheet):
     @property
     def immune_conditions(self) -> tuple[str, ...]:
         return self.condition_immunities
+
+    @property
+    def at_a_glance(self) -> tuple[tuple[str, int], ...]:
+        return (("Passive Perception", 10 + d20.flat(*self.skill_terms("perception"))),)
+
+    def skill_terms(self, skill: str, skilled: bool = False) -> list[Term]:
+        """`skilled` is the player's word that they are proficient, where the sheet does not say so."""
+        if (printed := dict(self.printed_skills).get(LABELS[skill])) is not None:
+            return [Term("Printed skill", printed, key="printed skill")]
+        terms = [d20.best(self, [SKILLS[skill]])]
+        if skill in self.expertise:
+            return [*terms, Term("Expertise", 2 * d20.flat(self.proficiency), key="expertise")]
+        return [*terms, self.proficiency] if skilled or skill in self.skills else terms
 
     def figure(self, name: str) -> int:
         if name == "level":
@@ -109,7 +131,7 @@ class Sheet(d20.Sheet):
 
     @property
     def spell_ability(self) -> str:
-        return (CASTERS | NON_CASTERS)[self.class_]
+        return self.casting_ability or (CASTERS | NON_CASTERS)[self.class_]
 
 
 class Weapon(d20.Weapon):
@@ -197,6 +219,19 @@ def ability(attack: Attack) -> Term:
     if "finesse" in weapon.traits:
         return d20.best(sheet, ["strength", "dexterity"])
     return d20.best(sheet, ["dexterity" if weapon.is_ranged and "thrown" not in weapon.traits else "strength"])
+
+
+def printed_bonus(attack: Attack) -> list[Term]:
+    """The weapon's own, or else for a spell the sheet's."""
+    bonus = attack.sheet.spell_attack
+    if attack.weapon.attack_bonus or bonus is None or not attack.weapon.is_spell:
+        return core.printed(attack.weapon)
+    return [Term("Spell attack bonus", bonus, key="spell attack")]
+
+
+def save_dc(attack: Attack, *terms: Term) -> int:
+    """`terms` are the ability modifier and the proficiency bonus."""
+    return (attack.weapon.is_spell and attack.sheet.spell_dc) or 8 + d20.flat(*terms)
 
 
 def archery(attack: Attack) -> list[Term]:
@@ -307,6 +342,9 @@ def great_weapon_fighting(attack: Attack, terms: list[Term]) -> list[Term]:
 
 
 def check_terms(name: str, attempt: Attempt) -> list[Term]:
+    """`name` is an ability or a skill."""
+    if name in SKILLS:
+        return attempt.sheet.skill_terms(name, attempt.options.skilled) + core.bonuses(attempt, "check")
     terms = [d20.best(attempt.sheet, [name])]
     if attempt.options.skilled:
         terms.append(attempt.sheet.proficiency)
@@ -334,6 +372,7 @@ def save_judge(name: str, attempt: Attempt, immobile: Iterable[Condition]) -> Ju
 def checks_and_saves(check: Callable[[str, Any], Plan], save: Callable[[str, Any], Plan]) -> Iterator[Check]:
     yield from (Check(name, name.capitalize(), "Checks", partial(check, name)) for name in ABILITIES)
     yield from (Check(f"{name}_save", f"{name.capitalize()} save", "Saves", partial(save, name)) for name in ABILITIES)
+    yield from (Check(name, label, "Skills", partial(check, name)) for name, label in LABELS.items())
 
 
 # Abilities
@@ -344,4 +383,12 @@ def concentration(damage: int) -> tuple[str, int]:
 
 
 def implied_abilities(sheet: Sheet) -> list[str]:
-    return ["Shield"] if "shield_spell" in sheet.feats else []
+    """What spends ki brings it, unless a counter holds it."""
+    listed = {key_of(each) for each in sheet.abilities if isinstance(each, str)}
+    counts_ki = any(key_of(name) == "ki" for name, _ in sheet.counters)
+    implied = {
+        "Shield": "shield_spell" in sheet.feats,
+        "Ki": listed & {"flurry_of_blows", "patient_defense", "stunning_strike"} and not counts_ki,
+        "Martial Arts": "flurry_of_blows" in listed,
+    }
+    return [name for name, follows in implied.items() if follows]

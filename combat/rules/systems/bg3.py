@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import attack as core
-from ..attack import bonuses, printed
+from ..attack import bonuses
 from ..creature import Condition, Creature, Ruling, names_of, ruling
 from ..damage import each_pool, with_extras
 from ..errors import Refused
@@ -190,7 +190,7 @@ def to_hit(attack: Attack) -> Plan:
     if attack.options.off_hand and "light" not in attack.weapon.traits and "dual_wielder" not in attack.sheet.feats:
         raise Refused("An off-hand attack needs a Light weapon, or the Dual Wielder feat.")
     natural, remarks = d20_roll(attack, advantages(attack), disadvantages(attack))
-    terms = printed(attack.weapon) or [aiming_ability(attack), proficiency(attack)]
+    terms = fifth.printed_bonus(attack) or [aiming_ability(attack), proficiency(attack)]
     terms += [*enchantment(attack), *fifth.archery(attack), *situation(attack), *all_in(attack, -5)]
     terms += [*bonuses(attack, "attack"), *remarks]
     return Plan(natural, tuple(terms), judge(attack), dazed(attack.target), telling=not attack.target.has(DAZED))
@@ -274,7 +274,7 @@ RULESET = Ruleset(
     wound=wound,
     aftermath=aftermath,
     volley=partial(fifth.volley, CANTRIP_LEVELS),
-    save_dc=lambda attack: 8 + d20.flat(ability(attack), proficiency(attack)),
+    save_dc=lambda attack: fifth.save_dc(attack, ability(attack), proficiency(attack)),
     tracks=tracks,
     conditions=sorted(CONDITIONS, key=lambda condition: condition.label),
     implied=lambda creature: death_saves.fate(creature, DOWNED),

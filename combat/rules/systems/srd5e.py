@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import attack as core
-from ..attack import bonuses, printed
+from ..attack import bonuses
 from ..creature import Condition, Creature, Ruling, names_of, ruling
 from ..damage import with_extras
 from ..errors import Refused
@@ -168,7 +168,7 @@ def to_hit(attack: Attack) -> Plan:
         raise Refused("An off-hand attack needs a Light melee weapon.")
     advantages = ["target Prone"] if attack.target.has(PRONE) and close else []
     natural, remarks = d20_roll(attack, advantages, disadvantages(attack))
-    terms = printed(weapon) or [ability(attack), proficiency(attack)]
+    terms = fifth.printed_bonus(attack) or [ability(attack), proficiency(attack)]
     terms += [*enchantment(attack), *fifth.archery(attack), *bonuses(attack, "attack"), *remarks]
     verdict = fifth.judge(attack, hits_crit=[PARALYZED, UNCONSCIOUS] if close else [])
     return Plan(natural, tuple(terms), verdict, d20.cover(attack.options.cover))
@@ -288,7 +288,7 @@ RULESET = Ruleset(
     resist=resist,
     wound=wound,
     volley=partial(fifth.volley, CANTRIP_LEVELS),
-    save_dc=lambda attack: 8 + d20.flat(ability(attack), proficiency(attack)),
+    save_dc=lambda attack: fifth.save_dc(attack, ability(attack), proficiency(attack)),
     tracks=tracks,
     conditions=sorted(CONDITIONS, key=lambda condition: condition.label),
     implied=implied,
