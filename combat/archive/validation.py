@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ..log.entries import Body, LogEntry
-from ..log.state import ASKED, OWES, Fight, RollRequest, Standing
+from ..log.state import ASKED, COUNTDOWN, OWES, CountdownSetup, Fight, RollRequest, Standing
 from ..rules.creature import Status
 from ..rules.dice.notation import parse
 from ..rules.errors import RulesError
@@ -19,6 +19,7 @@ SHAPES: dict[str, Any] = {
     STATUS: Status,
     ASKED: RollRequest,
     OWES: str,
+    COUNTDOWN: CountdownSetup,
 }
 """What a track holds, by its key or the start of it. Any other holds a number."""
 MAX_VALUE = 2**62

@@ -37,6 +37,25 @@ class Answer(Stored, frozen=True, kw_only=True):
     """If it answers a save. Otherwise it answers the result at `place`."""
 
 
+class Braced(Stored, frozen=True, kw_only=True):
+    """One of the ruleset's reactions, taken against damage that is no attack."""
+
+    reaction: str
+    who: str
+    name: str = ""
+    """Of what dealt it, where a card has several."""
+
+
+class Joiner(Stored, frozen=True, kw_only=True):
+    """Someone who took up the invitation to a tag team or a group action, with a roll of their own."""
+
+    who: str
+    check: str = ""
+    weapon: str = ""
+    stats: Stats = {}
+    options: Stats = {}
+
+
 class DeclaredWithSaves(Stored, frozen=True, kw_only=True):
     """Whatever can call for a save."""
 
@@ -47,6 +66,7 @@ class DeclaredWithSaves(Stored, frozen=True, kw_only=True):
     answers: tuple[Answer, ...] = ()
     disguised: bool = False
     """Players did not know who it was, so what it leaves on them goes by no name."""
+    braced: tuple[Braced, ...] = ()
 
 
 class Part(Stored, frozen=True, kw_only=True):
@@ -63,6 +83,9 @@ class DeclaredRoll(DeclaredWithSaves, frozen=True, kw_only=True):
     options: Stats = {}
     reactions: tuple[tuple[str, int], ...] = ()
     verdicts: dict[int, Verdict] = {}
+    joined: tuple[Joiner, ...] = ()
+    counting: str = ""
+    """In a tag team: whose roll counts, if they have not left it to be the better one."""
 
 
 class DeclaredAttack(DeclaredRoll, frozen=True, kw_only=True, tag="attack"):

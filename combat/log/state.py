@@ -1,16 +1,19 @@
 """What the log keeps for itself beside a ruleset's tracks, as typed values. Each field is stored as a track."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias, TypedDict, Unpack
+from typing import Annotated, Literal, TypeAlias, TypedDict, Unpack
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.notation import Secrecy
+from ..rules.fields import MAX_NAME
 from ..rules.tracks import TABLE, Effect, put
 
 Known: TypeAlias = Literal["defense", "all"]
+
+MAX_COUNTDOWN = 99
 
 ASKED = "asked:"
 """Before a check's key: the track that holds the GM's request for it."""
@@ -20,6 +23,10 @@ OWES = "owes:"
 """Before a card's ref: the track that holds the name of the save that the card waits for."""
 WITHDRAWN = "withdrawn:"
 """Before what was rolled: the track that holds the thread of such a roll that its player undid."""
+COUNTDOWN = "countdown:"
+"""Before a countdown's key: the table's track that says what it is."""
+COUNTED = "counted:"
+"""Before a countdown's key: the table's track that holds what is left of it."""
 
 
 class Fight(Struct, frozen=True, rename={"is_on": "fight"}):
@@ -94,6 +101,14 @@ class RollRequest(Struct, frozen=True):
     session: int | None = None
     fights_ended: int | None = None
     """When it was made. It lapses with the game session, and at the end of a fight."""
+
+
+class CountdownSetup(Struct, frozen=True):
+    name: Annotated[str, Meta(max_length=MAX_NAME)]
+    size: Annotated[int, Meta(ge=1, le=MAX_COUNTDOWN)]
+    secret: bool = False
+    made: int = 0
+    """Puts them in order."""
 
 
 def read_fight(values: Mapping[str, object]) -> Fight:

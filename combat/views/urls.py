@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from ..forms import corrections, fight, rolls, states
+from ..forms import corrections, countdowns, fight, rolls, states
 from . import acting, address, editing, record, seats, sheets, table
 
 FORMS = {
@@ -24,6 +24,8 @@ FORMS = {
     "move-up": fight.MoveUpForm,
     "show": fight.ShowForm,
     "new-session": fight.NewSessionForm,
+    "add-countdown": countdowns.AddCountdownForm,
+    "countdown": countdowns.ChangeCountdownForm,
     "step": states.StepForm,
     "bring-back": states.BringBackForm,
     "tracks": states.SetTracksForm,

@@ -3,8 +3,11 @@
 import pytest
 
 from combat.archive.verify import differences
+from combat.log.countdowns import countdowns
+from combat.log.scene import scene_of
 from combat.rules.registry import rulesets
 from combat.views.urls import FORMS
+from tests.building import make_campaign, make_character
 
 from .people import gm, player, screen
 
@@ -46,6 +49,13 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
         send(master, next(offer.url for each in second for offer in each.offers if offer.label == "Move up"))
     send(master, "next-turn/")
     send(master, "step-back/")
+    if not rules.turns.spotlight:
+        while phone.post("end-turn/"):
+            send(master, "next-turn/")
+        posted.add("end-turn")
+    send(master, "add-countdown/", name="The tide", size=4)
+    (countdown,) = countdowns(scene_of(campaign.pk))
+    send(master, f"countdown/?countdown={countdown.key}&how=down")
     send(phone, "attack/", real="on", secrecy="gm")
     assert phone.throw(*[4] * len(phone.asked)) == ""
     send(master, master.offer("Fix…"), **{"verdict-0": "hit"})
@@ -61,13 +71,38 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
     send(master, "new-session/")
 
     # Those that need a particular card are posted in test_corrections.py, test_real_dice.py and test_the_fallen.py.
-    assert set(FORMS) - posted <= {"spotlight", "move-up", "rejudge", "react", "damage-dice", "bring-back"}
+    elsewhere = {"rejudge", "react", "damage-dice", "bring-back"}
+    # These need an ability, and are posted in the test below.
+    elsewhere |= {"stop-concentrating", "roll-save", "roll-the-rest"}
+    assert set(FORMS) - posted <= elsewhere | ({"move-up", "end-turn"} if rules.turns.spotlight else {"spotlight"})
     for person in (master, phone):
         assert {page: person.get(page).status_code for page in PAGES} == dict.fromkeys(PAGES, 200)
     for page in ("export.json", "invite/", f"sheet/?character={foe.key}", *(f"{name}/" for name in FORMS)):
         assert master.get(page).status_code == 200
     assert [screen(campaign).get(page).status_code for page in ("", "cards/", "stream/?once")] == [200] * 3
     assert differences(campaign.pk) == []
+
+
+def test_the_forms_that_need_an_ability_can_be_posted(owner, dice):
+    campaign = make_campaign(owner, "5e", players_save=True)
+    ward = {"whom": "self", "does": "nothing", "resolution": "automatic", "to_defense": 1, "concentration": True}
+    gust = {"resolution": "save_half", "save": "dexterity_save", "save_dc": 12, "damage": "1[force]"}
+    hero = make_character(campaign, "Hero", weapons={"Ward": ward})
+    foe = make_character(campaign, "Foe", "npc", weapons={"Gust": gust})
+    master, phone = gm(campaign), player(hero)
+
+    def use(person, actor):
+        assert person.post("attack/", actor=actor.key, weapon=actor.weapons.get().key, target=hero.key) == ""
+
+    for ending in ("stop-concentrating/", "end-status/?status=status:~ward"):
+        use(phone, hero)
+        assert phone.post(ending) == ""
+        assert not scene_of(campaign.pk).creature(hero.key).statuses
+    for person, route in ((phone, "roll-save"), (master, "roll-the-rest")):
+        use(master, foe)
+        (card,) = scene_of(campaign.pk).owed(hero.key)
+        assert person.post(f"{route}/?card={card}") == ""
+        assert not scene_of(campaign.pk).owed(hero.key)
 
 
 @pytest.mark.parametrize("ruleset", ["bg3", "daggerheart"])

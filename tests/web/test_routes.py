@@ -26,12 +26,14 @@ SCREEN = {"table", "stream", "cards", "qr"}
 PLAYER = {
     *("attack", "here", "odds", "sheet", "log", "recap", "export-markdown", "export-csv", "check", "dice", "note"),
     *("step", "undo", "redo", "fix", "react", "damage-dice", "edit", "add-weapon", "edit-weapon"),
+    *("end-turn", "end-status", "stop-concentrating", "roll-save"),
 }
 GM = {
     "export-gzip",
     *("invite", "export-json", "adjust", "rest", "ask", "start-fight", "end-fight", "add-foes", "initiative"),
     *("next-turn", "step-back", "spotlight", "move-up", "show", "new-session", "tracks", "condition", "effect"),
-    *("end-status", "bring-back", "cancel-request", "rejudge", "reveal", "address", "claim"),
+    *("roll-the-rest", "add-countdown", "countdown"),
+    *("bring-back", "cancel-request", "rejudge", "reveal", "address", "claim"),
 }
 AT_THE_TABLE = SCREEN | PLAYER | GM
 BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "seat", "setup"}
