@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..log.entries import Body, Report
+from ..log.entries import Body, DeclaredAttack, Report
+from ..play.running.blows import STAYS_UP
 from ..rules.resolve import Result
 from ..rules.terms import Rolled, total_of
 from ..rules.tracks import STATUS, Effect, State
@@ -68,4 +69,20 @@ def adds_up(body: Body) -> bool:
             )
             if (portion.rolled != whole and not halved) or (portion.dealt != portion.rolled and not resisted):
                 return False
+    return _lands_as_shown(body)
+
+
+def _lands_as_shown(body: Body) -> bool:
+    """A critical hit has its damage, and what is drained from a target is the damage that it is shown taking."""
+    report, stats = body.report, body.declared.stats if isinstance(body.declared, DeclaredAttack) else {}
+    hurts = "damage" in stats and "does" not in stats
+    results = [each for own in report.results for each in own.with_saves]
+    if hurts and not report.awaiting and any(each.outcome.critical and not each.damage for each in report.results):
+        return False
+    for key in {each.target for each in results if each.damage and each.hp_marked is None}:
+        drains = [each.amount for each in report.effects if (each.op, each.subject) == ("drain", key)]
+        dealt = sum(each.damage.dealt for each in results if each.target == key and each.damage)
+        stayed_up = any(note.phrase == STAYS_UP.key for each in results for note in each.notes)
+        if drains and sum(drains) != dealt and not stayed_up:
+            return False
     return True

@@ -156,7 +156,7 @@ def _tags(sight: Sight, body: Body) -> Iterator[str]:
         yield "With the dice of the roll that was undone"
     if body.typists:
         yield f"Real dice, typed by {' and '.join(_who(sight, body, key) for key in body.typists)}"
-    if body.report.awaiting and not body.undone:
+    if body.report.awaiting and not body.undone and sight.sees_outcome(body):
         yield "Damage is still to be thrown"
 
 

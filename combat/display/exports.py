@@ -53,7 +53,7 @@ def markdown(campaign: str, session: int, cards: Iterable[Card]) -> str:
 def _row_in_markdown(row: Row) -> str:
     roll = ", ".join(filter(None, ("" if row.total is None else str(row.total), row.word.lower())))
     damage = "" if row.damage is None else f"**{row.damage}** {plain(row.damage_type)}"
-    parts = ", ".join(filter(None, (row.target and f"→ {plain(row.target)}", roll, damage)))
+    parts = ", ".join(filter(None, (plain(row.name), row.target and f"→ {plain(row.target)}", roll, damage)))
     return " ".join(filter(None, (parts and f"{parts}.", *map(plain, row.notes))))
 
 
@@ -70,7 +70,13 @@ def _lines(card: Card) -> Iterator[list[object]]:
     for place, row in enumerate(card.rows or (Row(),)):
         faces = " ".join(str(face.value) for line in row.natural for face in line.faces)
         notes = " ".join(filter(None, (*row.notes, *(() if place else (card.text, *card.notes)))))
-        start = [card.at.isoformat(timespec="seconds"), card.session, card.kind, card.actor, card.title]
+        start = [
+            card.at.isoformat(timespec="seconds"),
+            card.session,
+            card.kind,
+            card.actor,
+            ": ".join(filter(None, (card.title, row.name))),
+        ]
         marks = ["yes" if each else "" for each in (card.undone, card.secrecy != "public")]
         yield [*start, row.target, faces, row.total, row.word, row.damage, row.damage_type, notes, *marks]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..log.sight import Sight
+from ..play.attacks import parts_of
 from ..rules.abilities.costs import pay
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.distribution import NoOdds
@@ -44,6 +45,13 @@ def stand_ins(sight: Sight, attack: SomeAttack, typed: int | None) -> list[SomeA
     return [replace(attack, target=sight.as_known(key, defense)) for defense in dict.fromkeys((high, low))]
 
 
+def each_part(sight: Sight, attack: SomeAttack) -> list[SomeAttack]:
+    """Each different attack of a Multiattack; or else the attack itself. Raises Refused."""
+    parts = {each.name: each.stats for each in parts_of(sight.scene, attack.actor.key, attack.ability)}
+    read = sight.scene.rules.weapon.read
+    return [replace(attack, weapon=read(stats), name=name) for name, stats in parts.items()] or [attack]
+
+
 def check_allowed(sight: Sight, attack: SomeAttack) -> None:
     """Raises Refused if the rules forbid it or it cannot be paid for, as far as this viewer can tell."""
     known = replace(attack, target=sight.as_known(attack.target.key, 0))
@@ -57,6 +65,7 @@ def forecast(sight: Sight, attack: SomeAttack, typed: int | None, budget: Budget
     rules = sight.scene.rules
     try:
         check_allowed(sight, attack)
+        attack = each_part(sight, attack)[0]
         ends = [chances(rules, each, budget) for each in stand_ins(sight, attack, typed)]
     except NoOdds:
         return Forecast("no odds")

@@ -61,13 +61,17 @@ def recap_of(sight: Sight, cards: Iterable[Card]) -> Recap:
         # A foe's dice may be hidden, but its verdict shows that it rolled.
         rolls += any(row.has_dice or row.verdict for row in card.rows)
         for place, row in enumerate(card.rows):
+            if row.helps:
+                continue
             if row.damage is not None:
                 score(row.target_key, row.target).taken += row.damage
             if card.kind not in ("attack", "check"):
                 continue
             actor = score(card.actor_key, card.actor)
-            actor.dealt += row.damage or 0
-            if card.kind == "attack" and not row.saving:
+            actor.dealt += (
+                (row.damage or 0) if card.kind == "attack" and not (row.further and row.target == card.actor) else 0
+            )
+            if card.kind == "attack" and row.verdict and not row.saving and not row.further:
                 actor.attacks += 1
                 actor.hits += row.verdict in ("hit", "critical")
             actor.criticals += row.verdict == "critical"

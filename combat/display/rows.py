@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from ..log.entries import Body
 from ..log.sight import Sight
 from ..play.running.blows import CONCENTRATION
-from ..play.running.strikes import UNAFFECTED
 from ..rules.creature import Note
 from ..rules.damage import DAMAGE, Damage
 from ..rules.dice.throwing import Face
+from ..rules.further import UNAFFECTED
 from ..rules.resolve import Result
 from ..rules.terms import Outcome, Rolled
 from ..rules.wording import words

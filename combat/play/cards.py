@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from ..log import reading
 from ..log.entries import Body, Declared, LogEntry
+from ..log.scene import Scene
 from ..log.sight import Sight
+from ..log.state import set_fight
 from ..rules.errors import Refused
 from ..rules.wording import Phrase
 from .command import Command, Context
@@ -77,6 +79,10 @@ def check_correctable(sight: Sight, head: LogEntry) -> None:
     gm_has_ruled = any(not each.who and not each.secret for each in body.history)
     if not viewer.plays(body.author) or gm_has_ruled or body.secrecy == "blind" or not scene.campaign.players_correct:
         raise Refused(NOT_YOURS)
+    if body.kind != "note" and (fate := scene.creature(viewer.character).beyond_healing):
+        raise Refused(
+            f"{scene.members[viewer.character].name} is {fate.label}. Only the GM can change how that came about."
+        )
     if body.declared and head.thread != scene.seq and head.thread != _latest_roll(sight):
         raise Refused("You can correct only your latest roll. Ask the GM.")
 
@@ -132,9 +138,22 @@ class Redo(CardCommand):
         check_correctable(sight, head)
         if not head.body.undone:
             raise Refused("That card is not undone.")
+        _check_not_done_again(sight.scene, head.body)
 
     def change_card(self, context: Context, head: LogEntry) -> None:
         _set_undone(context, head, False, 0)
+
+
+def _check_not_done_again(scene: Scene, body: Body) -> None:
+    """Between an undo and its redo, the same fight may have been started, or the same foes brought."""
+    if body.kind != "event":
+        return
+    if scene.fight.is_on and set_fight(is_on=True)[0] in body.report.effects:
+        raise Refused("A fight is already on.")
+    here = {each.name for each in scene.present}
+    for member in scene.after(body.report.effects).present:
+        if member.name in here and not scene.is_present(member.key):
+            raise Refused(f"Another {member.name} has come to the table since. Add foes instead.")
 
 
 def _set_undone(context: Context, head: LogEntry, undone: bool, withdrawn: int) -> None:

@@ -82,7 +82,7 @@ class Fix(CardCommand):
         if self.rulings and not overrules(sight):
             raise Refused("Only the GM can overrule a roll.")
         for options in filter(None, (self.options, *self.target_options.values())):
-            check_options(sight, options)
+            check_options(sight, options, as_changes=True)
 
     def change_card(self, context: Context, head: LogEntry) -> None:
         draft = Draft(context, head.body, standing_roll(head))
@@ -143,7 +143,8 @@ class Draft:
         if not targets:
             raise Refused("Choose at least one target.")
         same_target = _same_target(self.body, targets)
-        places = same_target if several else unmoved
+        # Among several, the GM's rulings stay with their own targets. A lone target's pass to its successor.
+        places = same_target if several and max(len(targets), len(report.results)) > 1 else unmoved
         self.declared = replace(declared, targets=targets)
         if isinstance(self.declared, DeclaredAttack):
             self.declared = self._moved(self.declared, places, same_target)

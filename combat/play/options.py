@@ -25,9 +25,9 @@ def offered_options(sight: Sight, attempt: SomeAttempt, also: Container[str] = (
     return found
 
 
-def check_options(sight: Sight, chosen: Options) -> None:
-    """The rules judge the rest."""
-    for name in chosen.as_json():
+def check_options(sight: Sight, chosen: Options, as_changes: bool = False) -> None:
+    """The rules judge the rest. As changes to a card, options at their defaults count too."""
+    for name in chosen.given if as_changes else chosen.as_json():
         if not _may_set(sight, chosen.fields[name]):
             raise Refused(f"Only the GM can set {chosen.fields[name].label}.")
     # The rules' own refusal could name a foe.

@@ -9,14 +9,10 @@ from ..log.entries import Body, DeclaredAttack, LogEntry
 from ..log.sight import Sight
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import Refused
-from ..rules.wording import Phrase
 from .cards import CardCommand, standing_roll, written_with
 from .command import Context
-from .revising import Revision, as_corrected, as_it_was, change, noting, revise, verdicts_change
+from .revising import CALLED_OFF, Revision, as_corrected, as_it_was, change, felled_by, noting, revise, verdicts_change
 from .rolling import RollSettings
-from .running.attacks import has_fallen
-
-CALLED_OFF = Phrase("called_off", "called this off, as its target had fallen")
 
 
 @dataclass(frozen=True)
@@ -56,9 +52,7 @@ def next_awaiting_damage(sight: Sight, head: LogEntry) -> LogEntry | None:
 
 def _called_off(context: Context, head: LogEntry, body: Body) -> Iterator[Revision]:
     """With real dice a group's attacks are all rolled first. Those on a target that now falls are undone."""
-    before = context.scene.as_recorded(body, body.tracks)
-    after = before.after(body.report.effects)
-    fallen = {each.target for each in body.report.results if has_fallen(before, after, each.target)}
+    fallen = felled_by(context.scene, body)
     for later in written_with(head, context.viewer.campaign_id) if fallen else ():
         declared = later.body.declared
         if isinstance(declared, DeclaredAttack) and fallen >= set(declared.targets) and not later.body.undone:

@@ -1,5 +1,6 @@
 """Replaces cards in the log. Later cards are flagged if they would now differ, and are never judged again unasked."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +15,10 @@ from ..rules.wording import Phrase
 from .command import Context
 from .rolling import RollSettings, judged
 from .running import cast_of, replay, rules_fingerprint
+from .running.attacks import has_fallen
+
+CALLED_OFF = Phrase("called_off", "called this off, as its target had fallen")
+CALLED_ON = Phrase("called_on", "put this back, as its target stands after all")
 
 
 class Revision(NamedTuple):
@@ -35,6 +40,7 @@ def noting(body: Body, *changes: Change) -> Body:
 
 
 def revise(context: Context, *revisions: Revision) -> None:
+    revisions += tuple(later for each in revisions for later in _called_on_again(context, *each))
     log, bodies = context.log, {head.thread: body for head, body in revisions}
     refold = log.refold(bodies, reading.state_before(context.viewer.campaign_id, min(bodies)))
     flags = []
@@ -50,6 +56,24 @@ def revise(context: Context, *revisions: Revision) -> None:
         log.revise(head, bodies[head.thread])
     for entry, stale in flags:
         log.flag(entry, stale)
+
+
+def felled_by(scene: Scene, body: Body) -> set[str]:
+    before = scene.as_recorded(body, body.tracks)
+    after = before.after(body.effects)
+    return {each.target for each in body.report.results if each.target and has_fallen(before, after, each.target)}
+
+
+def _called_on_again(context: Context, head: LogEntry, body: Body) -> Iterator[Revision]:
+    """The attacks of a group that were called off because of a blow that now fells nobody."""
+    if not head.body.typists or body.report.awaiting:
+        return
+    spared = felled_by(context.scene, head.body) - felled_by(context.scene, body)
+    first = head.body.follows or head.thread
+    for later in reading.followers(context.viewer.campaign_id, first, after=head.thread) if spared else ():
+        card = later.body
+        if card.undone and card.history[-1].phrase == CALLED_OFF.key and card.report.results[0].target in spared:
+            yield Revision(later, replace(noting(card, change(context, CALLED_ON)), undone=False))
 
 
 def _would_differ(scene: Scene, body: Body, state: State) -> bool:

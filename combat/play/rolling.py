@@ -93,7 +93,7 @@ def judged(
         raise Refused("The GM has switched real dice off for this campaign.")
     own = Dice({**settings.typed, **body.faces}, None) if real else Dice(body.faces, context.source)
     saves = saves or Dice(body.faces, context.source)
-    report = run(then, declared, own, saves, body.secrecy)
+    report = run(then, declared, own, saves, body.ruled_as or body.secrecy)
     typists = body.typists
     if real and own.used.keys() - body.faces.keys() and viewer.character not in typists:
         typists += (viewer.character,)

@@ -57,6 +57,8 @@ class Rest(Command):
         check_targets(sight, self.targets)
         if self.key not in sight.scene.rules.rest:
             raise Refused("These rules have no such rest.")
+        if self.healing and not any(each.heals for each in sight.scene.rules.rests):
+            raise Refused("These rules say what a rest restores, so there is no amount to give.")
 
     def carry_out(self, context: Context) -> None:
         roll_owed_saves(context, self.targets)

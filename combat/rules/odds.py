@@ -1,22 +1,28 @@
 """Exact odds, from the same plans and judges that rolls use."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, product
 from math import lcm, prod
+from typing import TypeAlias
 
 from .attack import Blow
-from .damage import types_of
+from .damage import own_terms, types_of
 from .dice.distribution import distribution
 from .dice.throwing import Dice
 from .dice.weights import Budget, NoOdds, Weights, added, bits_of, mapped, mean, merged, product_steps
 from .expression import Node, Sum, pools
+from .further import UNAFFECTED, causes_of, further_save, is_unaffected
 from .resolve import as_save, defense_bonus, plan_attack, roll_to_hit, saving_throw, share_taken
 from .ruleset import Ruleset, SomeAttack
-from .terms import Judge, Outcome, Plan, Throw, summed
+from .terms import Judge, Outcome, Plan, Term, Throw, summed
+
+Sums: TypeAlias = tuple[tuple[str, Sum], ...]
+"""Dice, by damage type."""
+HOLDS = ("hit", "critical", "failure")
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,7 @@ class Chances:
     @property
     def hit(self) -> Fraction:
         """Criticals included. Against a save, the chance that the save fails."""
-        landing = ("hit", "critical", "failure")
-        return sum((chance for outcome, chance in self.outcomes.items() if outcome.verdict in landing), Fraction())
+        return sum((chance for outcome, chance in self.outcomes.items() if outcome.verdict in HOLDS), Fraction())
 
     @property
     def critical(self) -> Fraction:
@@ -49,6 +54,8 @@ def chances(ruleset: Ruleset, attack: SomeAttack, shared: Budget | None = None) 
     """The odds of each verdict alone, which is far less work than `odds`. Many questions can share one budget."""
     shared = shared or Budget()
     plan = plan_attack(ruleset, attack)
+    if is_unaffected(ruleset, attack):
+        return Chances({UNAFFECTED: Fraction(1)})
     if attack.weapon.always_lands:
         return Chances({roll_to_hit(ruleset, attack, Dice(source=None)).outcome: Fraction(1)})
     if not attack.weapon.allows_save:
@@ -65,29 +72,59 @@ def chances(ruleset: Ruleset, attack: SomeAttack, shared: Budget | None = None) 
 def odds(ruleset: Ruleset, attack: SomeAttack) -> Odds:
     """Raises Refused for a forbidden attack, and NoOdds past the budget."""
     outcomes, budget = chances(ruleset, attack).outcomes, Budget()
+    holding = {each: chance for each, chance in outcomes.items() if each.verdict in HOLDS}
+    further = _further(ruleset, attack, budget) if holding else {0: 1}
     # Outcomes that differ only in tone or reason roll the same dice, which are worked out once.
-    branches: dict[tuple[tuple[tuple[str, Sum], ...], bool], Fraction] = {}
+    branches: dict[tuple[Sums, bool, bool], Fraction] = defaultdict(Fraction)
     for outcome, chance in outcomes.items():
         share = share_taken(attack, outcome)
-        terms = () if share == "none" else ruleset.damage(attack, outcome)
-        sums = tuple((kind, summed(term for term in terms if term.type == kind)) for kind in types_of(terms))
-        budget.spend(500 + 20 * sum(1 for _, dice in sums for _ in pools(dice)))
-        branch = sums, share == "half"
-        branches[branch] = branches[branch] + chance if branch in branches else chance
-    dealt = [(_dealt(ruleset, attack, *branch, budget), chance) for branch, chance in branches.items()]
+        sums = _by_type(() if share == "none" else ruleset.damage(attack, outcome), budget)
+        branches[sums, share == "half", outcome in holding and further != {0: 1}] += chance
+    dealt = []
+    for (sums, saved, goes_on), chance in branches.items():
+        weights = _dealt(ruleset, attack, sums, saved, budget)
+        dealt.append((added(weights, further, budget) if goes_on else weights, chance))
+    damage = _mixed(dealt, budget)
+    return Odds(outcomes, dict(sorted(damage.items())), _marked(ruleset, attack, damage))
+
+
+def healing_odds(attack: SomeAttack) -> Weights:
+    """Of the hit points, or temporary ones, that it gives."""
+    terms = own_terms(attack.ability, attack.actor, attack.target, attack.options.slot, attack.options.amount)
+    return dict(sorted(mapped(distribution(summed(terms), Budget()), lambda amount: max(amount, 0)).items()))
+
+
+def _by_type(terms: Sequence[Term], budget: Budget) -> Sums:
+    sums = tuple((kind, summed(term for term in terms if term.type == kind)) for kind in types_of(terms))
+    budget.spend(500 + 20 * sum(1 for _, dice in sums for _ in pools(dice)))
+    return sums
+
+
+def _further(ruleset: Ruleset, attack: SomeAttack, budget: Budget) -> Weights:
+    """The damage of every further save, once it has taken hold."""
+    total = {0: 1}
+    for place, cause in enumerate(causes_of(attack)):
+        if (save := further_save(ruleset, attack, cause, is_rider=bool(place))) and save.terms:
+            ways = []
+            for outcome, chance in chances(ruleset, save.attack).outcomes.items():
+                share = share_taken(save.attack, outcome)
+                sums = _by_type(() if share == "none" else save.terms, budget)
+                ways.append((_dealt(ruleset, attack, sums, share == "half", budget), chance))
+            total = added(total, _mixed(ways, budget), budget)
+    return total
+
+
+def _mixed(dealt: Sequence[tuple[Weights, Fraction]], budget: Budget) -> Weights:
     totals = [sum(weights.values()) * chance.denominator for weights, chance in dealt]
     ways = lcm(*totals)
     # This also pays for reducing each weight to a fraction, as whoever asked will do.
     bits = ways.bit_length()
     budget.spend(sum(len(weights) for weights, _ in dealt) * (15 + 4 * product_steps(bits, bits)), bits)
     shares = zip(dealt, totals, strict=True)
-    damage = merged(*((weights, chance.numerator * ways // total) for (weights, chance), total in shares))
-    return Odds(outcomes, dict(sorted(damage.items())), _marked(ruleset, attack, damage))
+    return merged(*((weights, chance.numerator * ways // total) for (weights, chance), total in shares))
 
 
-def _dealt(
-    ruleset: Ruleset, attack: SomeAttack, sums: tuple[tuple[str, Sum], ...], saved: bool, budget: Budget
-) -> Weights:
+def _dealt(ruleset: Ruleset, attack: SomeAttack, sums: Sums, saved: bool, budget: Budget) -> Weights:
     total = {0: 1}
     resist, target = ruleset.resist, attack.target
     for kind, dice in sums:

@@ -8,6 +8,7 @@ from .creature import Note
 from .damage import Damage, land
 from .dice.throwing import Dice
 from .errors import Refused
+from .further import UNAFFECTED, is_unaffected
 from .ruleset import Check, Ruleset, SomeAttack, SomeAttempt, SomeBlow, SomeCreature
 from .terms import Outcome, Plan, Rolled, Tally, Term, Throw, roll_plan, roll_terms, total_of
 
@@ -101,6 +102,8 @@ def as_save(outcome: Outcome) -> Outcome:
 
 def roll_to_hit(ruleset: Ruleset, attack: SomeAttack, dice: Dice, prefix: str = "", **save_options: bool) -> Result:
     plan, target = plan_attack(ruleset, attack), attack.target
+    if is_unaffected(ruleset, attack):
+        return Result(UNAFFECTED, target.key)
     if attack.weapon.always_lands:
         return Result(Outcome("hit", "always hits") if attack.weapon.gives == "damage" else Outcome("hit"), target.key)
     if attack.weapon.allows_save:
@@ -113,7 +116,7 @@ def roll_to_hit(ruleset: Ruleset, attack: SomeAttack, dice: Dice, prefix: str = 
 
 
 def share_taken(attack: SomeAttack, outcome: Outcome) -> Literal["all", "half", "none"]:
-    if attack.weapon.gives != "damage":
+    if attack.weapon.gives != "damage" or outcome == UNAFFECTED:
         return "none"
     if not attack.weapon.allows_save:
         return "all" if outcome.lands else "none"

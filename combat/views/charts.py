@@ -1,16 +1,17 @@
 """Bar charts, laid out on the server and drawn as SVG by a template."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 
-from ..display.forecast import check_allowed, percent, stand_ins
+from ..display.forecast import check_allowed, each_part, percent, stand_ins
 from ..forms.draft import AttackDraft
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.distribution import Weights, mean
 from ..rules.errors import RulesError
-from ..rules.odds import Odds, odds
+from ..rules.odds import Odds, healing_odds, odds
+from ..rules.ruleset import SomeAttack
 
 WIDTH, FLOOR, TALLEST = 320, 96, 80
 MOST_BARS = 24
@@ -91,24 +92,38 @@ class OddsCharts:
 
 
 def odds_charts(form: AttackDraft) -> OddsCharts:
-    """Against a defense known only within a range, there is a chart for each end that is known."""
-    sight, attack, rules = form.sight, form.attack, form.scene.rules
-    key = attack.target.key
-    word, charts = rules.defense_words[attack.target.role], list[Chart]()
+    sight, attack = form.sight, form.attack
     try:
         check_allowed(sight, attack)
-        ends = stand_ins(sight, attack, form.against)
-        if len(ends) > 1:
-            ends = [each for each in ends if each.target.sheet.defense not in (0, MAX_DEFENSE)]
-        supposed = "" if sight.knows_defense(key) else "if "
-        for each in ends:
-            against = f" ({supposed}{word} {each.target.sheet.defense})" if attack.weapon.rolls_to_hit else ""
-            charts += _charts(odds(rules, each), f"{sight.name(key)}{against}", sight.knows_sheet(key))
+        if attack.weapon.gives in ("healing", "temporary"):
+            weights = healing_odds(replace(attack, target=sight.as_known(attack.target.key, 0)))
+            return OddsCharts([_upright(f"Hit points given · mean {float(mean(weights)):.1f}", weights, "none")])
+        if attack.weapon.always_lands and attack.weapon.gives == "nothing" and not attack.weapon.sequence:
+            return OddsCharts([], "Nothing is rolled.")
+        charts = [chart for part in each_part(sight, attack) for chart in _at_each_end(form, part)]
     except RulesError as reason:
         return OddsCharts([], str(reason))
-    if not ends:
+    if not charts:
+        word = form.scene.rules.defense_words[attack.target.role]
         return OddsCharts([], f"The table knows nothing yet of this {word}. Type a guess under More, or roll and see.")
-    return OddsCharts(charts, "" if sight.knows_sheet(key) else "Any resistance that it has is not counted.")
+    return OddsCharts(
+        charts, "" if sight.knows_sheet(attack.target.key) else "Any resistance that it has is not counted."
+    )
+
+
+def _at_each_end(form: AttackDraft, attack: SomeAttack) -> Iterator[Chart]:
+    """Against a defense known only within a range, there is a chart for each end that is known."""
+    sight, rules, key = form.sight, form.scene.rules, attack.target.key
+    word, ends = rules.defense_words[attack.target.role], stand_ins(sight, attack, form.against)
+    if len(ends) > 1:
+        ends = [each for each in ends if each.target.sheet.defense not in (0, MAX_DEFENSE)]
+    supposed, part = (
+        "" if sight.knows_defense(key) else "if ",
+        f", by {attack.name}" if form.attack.weapon.sequence else "",
+    )
+    for each in ends:
+        against = f" ({supposed}{word} {each.target.sheet.defense})" if attack.weapon.rolls_to_hit else ""
+        yield from _charts(odds(rules, each), f"{sight.name(key)}{against}{part}", sight.knows_sheet(key))
 
 
 def _charts(found: Odds, whom: str, knows_sheet: bool) -> list[Chart]:

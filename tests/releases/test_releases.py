@@ -99,3 +99,17 @@ def test_an_entry_that_another_release_judged_otherwise_is_not_called_damaged_un
     first = campaign.entry_set.get(seq=1)
     campaign.entry_set.filter(seq=1).update(body=first.body.replace('"total":', '"total":1', 1))
     assert verify(campaign.pk).faults == ["entry 1: its dice now give another result"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [('"verdict":"miss"', '"verdict":"critical"'), ('"amount":', '"amount":1')]
+)
+def test_damage_to_an_old_entrys_verdict_or_effect_is_not_put_down_to_its_release(owner, before, after):
+    campaign = import_campaign(content("0.1.0-rich", "5e.json"), owner)
+    wanted = '"op":"drain"' if "amount" in before else '"type":"attack"'
+    entry = next(each for each in campaign.entry_set.order_by("seq") if before in each.body and wanted in each.body)
+    start = entry.body.index(wanted) if "amount" in before else 0
+    campaign.entry_set.filter(pk=entry.pk).update(
+        body=entry.body[:start] + entry.body[start:].replace(before, after, 1)
+    )
+    assert f"entry {entry.seq}: its dice now give another result" in verify(campaign.pk).faults

@@ -45,6 +45,10 @@ def value_for(field, rng, dice):
             return rng.choice(dice)
         case fields.Words():
             return [rng.choice(TYPES)]
+        case fields.Text():
+            return rng.choice(TYPES)
+        case fields.Numbers():
+            return [rng.randint(0, 3) for _ in range(3)]
         case fields.Allies():
             return rng.randint(1, 2)
         case fields.NamedNumbers():
@@ -53,7 +57,9 @@ def value_for(field, rng, dice):
 
 
 def filled(record, rng, dice, share):
-    return {name: value_for(field, rng, dice) for name, field in record.fields.items() if rng.random() < share}
+    """What makes a weapon into an ability needs a whole fight, and tests/play/test_ability_properties.py has those."""
+    own = {name: field for name, field in record.fields.items() if not field.group and name != "abilities"}
+    return {name: value_for(field, rng, dice) for name, field in own.items() if rng.random() < share}
 
 
 def invented(ruleset, rng, dice):

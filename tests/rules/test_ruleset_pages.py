@@ -28,5 +28,5 @@ def test_every_field_feat_trait_and_condition_is_named(key):
     records = (rules.sheet, rules.weapon, rules.options, rules.house_rules)
     fields = {name: field for record in records for name, field in record.fields.items()}
     flags = {flag for name in ("feats", "traits") if name in fields for flag in fields[name].choices}
-    named = set(re.findall(r"`(\w+)`", page("README") + page(key)))
+    named = set(re.findall(r"`(\w+)`", page("README") + page("../abilities") + page(key)))
     assert {*fields, *flags, *(condition.key for condition in rules.conditions)} <= named

@@ -53,7 +53,10 @@ def test_every_option_can_say_whether_it_applies_to_every_weapon(rules):
         for option in rules.options.fields.values():
             if option.chips and (not option.when or option.when(attack)):
                 values = [chip.value for chip in option.chips(attack)]
-                assert len({repr(option.read(value)) for value in values}) == len(values) > 0
+                assert len({repr(option.read(value)) for value in values}) == len(values)
+                assert values or option.name in ("using", "slot"), (
+                    "Only those that come from a sheet can have no chips."
+                )
 
 
 def test_each_characters_first_weapon_is_a_plain_attack(rules):

@@ -8,7 +8,7 @@ from combat.rules.errors import Refused
 
 from ..building import conditions, edit, make_campaign, make_character, statuses, track
 from . import people
-from .party import FIREBALL, SWORD
+from .party import FIREBALL, SWORD, Party
 
 WIZARD = {"feats": ["shield_spell"]}
 DARTS = {"kind": "ranged_spell", "attack_bonus": "5", "damage": "1d4[force]", "scaling": "slot_darts"}
@@ -377,3 +377,25 @@ def test_play_itself_refuses_a_player_a_hidden_target_whatever_a_form_lets_throu
     attack = Attack(t.ana.key, scene.weapons(t.ana.key)[0].key, (t.ogre.key,), scene.rules.options())
     with pytest.raises(Refused, match="no longer at the table"):
         play.run(t.anas.viewer, attack)
+
+
+def test_a_ruling_on_an_area_passes_to_the_target_that_takes_anothers_place(owner, dice):
+    t = Party(owner, ana={"weapons": {"Fireball": FIREBALL}})
+    t.anas.attack(t.ogre)
+    assert t.gm.fix(**{"damage-0": 3}) == t.gm.fix(targets=[t.goblin.key]) == ""
+    assert (track(t.ogre, "hp"), track(t.goblin, "hp")) == (50, 9)
+
+
+def test_what_has_been_done_again_since_cannot_be_redone(owner, dice):
+    t = Party(owner, "daggerheart")
+    t.gm.do("start-fight/")
+    t.gm.tap("Undo")
+    t.gm.do("start-fight/")
+    assert t.gm.offers(0) == []
+
+
+def test_the_dead_cannot_undo_their_way_back(owner, dice):
+    t = Party(owner, "5e")
+    t.anas.do("step/?track=hp&by=-1")
+    t.adjust("damage", "39", t.ana)
+    assert t.anas.offers(0) == []

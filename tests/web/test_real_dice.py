@@ -115,3 +115,14 @@ def test_a_pasted_gmroll_stays_secret_whatever_the_form_says(t):
 def test_bad_notation_is_refused_with_its_cause(t):
     assert "1,000" in t.anas.post("dice/", dice="5000d6")
     assert t.gm.cards == []
+
+
+def test_attacks_that_were_called_off_are_put_back_when_their_target_stands_after_all(owner, dice):
+    t = Party(owner, "5e", ana={"max_hp": 2, "feats": ["shield_spell"]})
+    first, second = t.foe("Rat 1", group="Rat"), t.foe("Rat 2", group="Rat")
+    aims = {f"target-{each.key}": t.ana.key for each in (first, second)}
+    t.gm.do("attack/", actor=f"all-{first.key}", weapon=first.weapons.get().key, real="on", **aims)
+    assert t.gm.throw(11) == t.gm.throw(19) == t.gm.throw(1) == ""
+    assert [card.undone for card in t.gm.cards] == [False, True]
+    assert t.anas.tap("Shield", 0) == ""
+    assert (t.gm.cards[1].undone, "Type damage" in t.gm.offers(1)) == (False, True)

@@ -16,7 +16,7 @@ NAMES = ("Vorlag", "Soulreaver", "Zzyzx", "Hexbolt", "Gloomveil", "Wyrdfire", "q
 PLANTED = (*NAMES, "7919", "6007", "4242", "31337")
 RANDOM = re.compile(
     r'csrfmiddlewaretoken" value="\w+|\b[0-9a-f]{24}\b|data-(?:order|stamp|form|log)="\w*|\d{4}-\d\d-\d\dT[\d:+]+'
-    r'|<time .*?</time>|<path class="qrline[^>]*|/(?:tv|join)/\w{16}'
+    r'|<time .*?</time>|<path class="qrline[^>]*|(?:/tv/|/join/|data-code=")\w{16}'
 )
 
 

@@ -11,7 +11,7 @@ from characters.models import Fight
 from combat.forms.base import new_token
 from combat.live.gateway import MAX_UPLOAD
 from combat.views.urls import FORMS
-from config.hosting import environment
+from config.hosting import addresses, environment
 from config.hosting.connection import database_settings
 from config.hosting.environment import SetupError
 from tests.building import edit, make_campaign, make_character
@@ -91,7 +91,7 @@ def test_a_post_from_another_site_changes_nothing(campaign):
 
 
 def test_only_this_machines_names_and_those_configured_are_answered(client, db):
-    for host in ("localhost:8000", "127.0.0.1", "[::1]:8000", "table.test", *environment.lan_addresses()):
+    for host in ("localhost:8000", "127.0.0.1", "[::1]:8000", "table.test", *addresses.lan_addresses()):
         assert client.get("/", headers={"Host": host}).status_code == 200, host
     assert socket.gethostname().lower() in environment.own_hosts()
     refused = client.get("/", headers={"Host": "rebound.test"})

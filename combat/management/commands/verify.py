@@ -21,6 +21,9 @@ class Command(BaseCommand):
             count += len(found)
             self.stdout.write("\n".join(f"{each.name}: {line}" for line in found or ["no differences"]))
             if outdated:
-                self.stdout.write(f"{each.name}: {len(outdated):,} sound entries stand as another release judged them")
+                some = ", ".join(map(str, outdated[:20])) + (", …" if len(outdated) > 20 else "")
+                self.stdout.write(
+                    f"{each.name}: {len(outdated):,} entries add up, but another release judged them otherwise: {some}"
+                )
         if count:
             raise CommandError(f"{count} difference{'s' * (count > 1)} found.")

@@ -5,12 +5,12 @@ from hashlib import blake2s
 
 from ...rules.abilities.lasting import concentrating_on, effect_of, moved_on, sustaining, timed
 from ...rules.abilities.owned import Owned
-from ...rules.abilities.record import EFFECT
 from ...rules.attack import HEALING, Weapon
 from ...rules.creature import Status, ruling
 from ...rules.damage import Damage, Portion
 from ...rules.dice.throwing import Dice
-from ...rules.ruleset import Ruleset, SomeCreature
+from ...rules.further import would_leave_anything
+from ...rules.ruleset import SomeCreature
 from ...rules.terms import Term, roll_terms, total_of
 from ...rules.tracks import Effect, concentration_of, expire
 from ...rules.wording import Phrase
@@ -23,23 +23,6 @@ TRACK_UP = Phrase("track_up", "gains {amount} {track}.")
 TRACK_DOWN = Phrase("track_down", "loses {amount} {track}.")
 
 NAMELESS = "An unknown effect"
-
-
-def is_exempt(stats: Weapon, target: SomeCreature) -> bool:
-    """Only where its sheet gives a type."""
-    kind = target.sheet.creature_type
-    return bool(kind) and (kind in stats.not_types or (bool(stats.only_types) and kind not in stats.only_types))
-
-
-def would_leave_anything(stats: Weapon, target: SomeCreature) -> bool:
-    conditions = {*stats.conditions, *stats.inflicts}
-    if conditions and conditions <= set(target.sheet.immune_conditions) and not stats.change:
-        return any(stats[name] for name in EFFECT if name != "conditions")
-    return bool(conditions or stats.has_effect or stats.change or (stats.has_end and not stats.sustained))
-
-
-def would_hurt(rules: Ruleset, terms: list[Term], target: SomeCreature) -> bool:
-    return any(rules.resist(target, term.type, 1_000)[0] for term in terms)
 
 
 def benefit(card: Unfolding, gives: str, terms: list[Term], key: str, dice: Dice) -> Damage:

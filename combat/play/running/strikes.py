@@ -11,15 +11,15 @@ from ...rules.attack import Rider, used_up
 from ...rules.creature import ruling
 from ...rules.damage import Damage, Portion, halved, land, own_terms
 from ...rules.dice.throwing import Dice, DiceNeeded
+from ...rules.further import UNAFFECTED, causes_of, further_save, is_exempt, is_unaffected
 from ...rules.resolve import Result, blow_of, plan_attack, roll_damage, roll_to_hit, share_taken
 from ...rules.ruleset import SomeAttack
 from ...rules.terms import Outcome, Verdict, roll_terms
 from .blows import after_blow, wounds
-from .leaving import begin_spell, benefit, is_exempt, keep_up, leave, would_hurt, would_leave_anything
+from .leaving import begin_spell, benefit, keep_up, leave
 from .unfolding import PrefixedDice, Unfolding
 
 OVERRULED = "overruled by the GM"
-UNAFFECTED = Outcome("miss", "unaffected")
 
 
 def overruled(result: Result, verdict: Verdict | None) -> Result:
@@ -56,7 +56,7 @@ class Strike:
         card, weapon = self.card, self.attack.weapon
         self._defend()
         plan_attack(card.rules, self.attack)
-        if is_exempt(weapon, self.attack.target) or (weapon.allows_save and not self._could_matter()):
+        if is_unaffected(card.rules, self.attack):
             return Result(UNAFFECTED, self.target)
         if weapon.allows_save:
             difficulty, save_id = weapon.save_dc or card.rules.save_dc(self.attack), f"{self.prefix}{self.target} "
@@ -81,26 +81,19 @@ class Strike:
         if self._defenses:
             self.attack = replace(self.attack, target=card.scene.after(passing).creature(self.target))
 
-    def _could_matter(self) -> bool:
-        weapon, target = self.attack.weapon, self.attack.target
-        if weapon.is_plain or weapon.then_save or would_leave_anything(weapon, target):
-            return True
-        if weapon.gives != "damage":
-            return not (weapon.conditions or weapon.inflicts)
-        return would_hurt(self.card.rules, list(self.card.rules.damage(self.attack, Outcome("hit"))), target)
-
     def finish(self, result: Result, ruled: int | None = None) -> Result:
         """All that follows from the roll. `ruled` is the damage, if the GM has overruled it."""
         card = self.card
         if result.waiting or (result.outcome == UNAFFECTED and ruled is None):
             return replace(result, notes=card.take_notes())
         holds = result.outcome.lands != bool(result.saving)
-        riders = self._riders() if holds and self.attack.weapon.rolls_to_hit else []
+        if holds and self.attack.weapon.rolls_to_hit:
+            self._pay_for_riders()
         result = self._with_dice(result, holds, ruled)
-        causes = [Rider(self.attack.ability, self.attack.options.slot), *riders] if holds else []
+        causes = causes_of(self.attack) if holds else []
         further = {place: save for place, cause in enumerate(causes) if (save := self._further_save(cause, place))}
         result, amount = self._wound(result, list(further.values()))
-        gifts = [gift for each in riders if (gift := self._gift(each, self.actor))]
+        gifts = [gift for each in causes[1:] if (gift := self._gift(each, self.actor))]
         for place, cause in enumerate(causes):
             self._leave(cause, further.get(place), result if not place else None)
         # Its difficulty depends on the whole blow.
@@ -109,7 +102,7 @@ class Strike:
         notes = card.take_notes()
         return replace(result, notes=notes, saves=(*further.values(), *gifts, *kept_up, *self._replies()))
 
-    def _riders(self) -> list[Rider]:
+    def _pay_for_riders(self) -> None:
         """They are paid for only if the blow lands."""
         card = self.card
         taken = [
@@ -118,7 +111,6 @@ class Strike:
         self.attack = replace(self.attack, taken=tuple(taken))
         for ability, slot in self.attack.automatic:
             card.pay(self.actor, ability, slot, amount=1)
-        return self.attack.riders
 
     def _with_dice(self, result: Result, holds: bool, ruled: int | None) -> Result:
         card, attack = self.card, self.attack
@@ -138,34 +130,15 @@ class Strike:
                 result = replace(result, damage=halved(result.damage, answer.name))
         return result
 
-    def _as_save(self, cause: Rider, is_rider: bool) -> SomeAttack | None:
-        """The further save that an ability calls for, as an attack of its own."""
-        stats = cause.ability.stats
-        attack = replace(self.attack, weapon=stats, name=cause.ability.name, taken=())
-        if not stats.then_save:
-            return attack if is_rider and stats.allows_save else None
-        save = {
-            "kind": "melee_spell" if stats.is_spell else "melee",
-            "resolution": "save_half" if stats.then_half else "save_none",
-            "save": stats.then_save,
-            "save_dc": stats.then_dc or stats.save_dc or self.card.rules.save_dc(attack),
-            "damage": stats.then_damage,
-        }
-        return replace(attack, weapon=type(stats)(save))
-
     def _further_save(self, cause: Rider, place: int) -> Result | None:
-        card, rules, stats = self.card, self.card.rules, cause.ability.stats
-        attack = self._as_save(cause, is_rider=bool(place))
-        if attack is None or attack.target.is_out or is_exempt(stats, attack.target):
+        card, rules = self.card, self.card.rules
+        further = None if self.attack.target.is_out else further_save(rules, self.attack, cause, is_rider=bool(place))
+        if further is None:
             return None
-        weapon, tag = attack.weapon, f"{cause.ability.key or 'then'} "
-        terms = own_terms(attack.ability, attack.actor, attack.target, cause.slot)
-        matters = would_leave_anything(stats, attack.target) or would_hurt(rules, terms, attack.target)
-        if not matters and (terms or stats.conditions or stats.inflicts):
-            return None
-        difficulty, save_id = weapon.save_dc or rules.save_dc(attack), f"{self.prefix}{self.target} {tag}"
-        name = cause.ability.name if place else ""
-        save = card.save(self.target, weapon.save, difficulty, save_id, name, attack, weapon.is_spell)
+        (attack, terms), tag = further, f"{cause.ability.key or 'then'} "
+        weapon, name = attack.weapon, cause.ability.name if place else ""
+        save_id = f"{self.prefix}{self.target} {tag}"
+        save = card.save(self.target, weapon.save, weapon.save_dc, save_id, name, attack, weapon.is_spell)
         if save.waiting or (share := share_taken(attack, save.outcome)) == "none":
             return save
         try:
