@@ -63,7 +63,7 @@ def recap_of(sight: Sight, cards: Iterable[Card]) -> Recap:
         for place, row in enumerate(card.rows):
             if row.helps:
                 continue
-            if row.damage is not None:
+            if row.damage is not None and row.target:
                 score(row.target_key, row.target).taken += row.damage
             if card.kind not in ("attack", "check"):
                 continue

@@ -104,6 +104,7 @@ class NewSession(Command):
         scene = context.scene
         # A fight that is still on goes on next time.
         made = ruling(*scene.clearing(ASKED), *([] if scene.fight.is_on else _clear_initiative(scene)))
+        made = made.plus(ruling(*(effect for key in scene.members for effect in scene.creature(key).reset("session"))))
         context.record(made, "session", note_on("", SESSION, number=scene.session + 1))
 
 

@@ -19,9 +19,9 @@ from .command import Command, Context, check_targets, played
 from .rolling import USUAL, RollSettings, roll
 from .running.blows import refuse_if_beyond_healing
 from .running.changes import change_track
+from .running.leaving import OVERFLOWS
 from .saves import roll_owed_saves
 
-OVERFLOWS = Phrase("overflows", "has no room for more {track}, and marks 1 {other}.")
 BROUGHT_BACK = Phrase("brought_back", "is brought back by the GM.")
 
 

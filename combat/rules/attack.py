@@ -278,6 +278,8 @@ class Blow(Generic[S_co, W_co, O_co, H_co]):
     critical: bool = False
     attack: Attack[S_co, W_co, O_co, H_co] | None = None
     """None for a trap, a fall, or anything else that is no attack."""
+    answered: tuple[str, ...] = ()
+    """The keys of the reactions taken against damage that is no attack."""
 
     @property
     def amount(self) -> int:

@@ -16,7 +16,7 @@ CONCENTRATING = f"{STATUS}~{CONCENTRATION}"
 
 State: TypeAlias = dict[str, dict[str, Any]]
 """Subject, then track, then value. A track that was never changed is absent."""
-Moment: TypeAlias = Literal["heal", "turn", "turn_end", "fight", "short", "long"]
+Moment: TypeAlias = Literal["heal", "turn", "turn_end", "fight", "short", "long", "session"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,8 @@ class Option(NamedTuple):
     text: str
     hint: str
     checked: bool
+    spent: bool = False
+    """It cannot be paid for."""
 
     @property
     def parts(self) -> tuple[str, str]:
@@ -42,7 +44,14 @@ def shelves(field: BoundField) -> Shelves:
     kind, name, stem = "checkbox" if widget.allow_multiple_selected else "radio", field.html_name, field.auto_id
     options = [
         Option(
-            kind, name, f"{stem}-{key}".replace(" ", "_"), key, str(label), getattr(label, "hint", ""), key in chosen
+            kind,
+            name,
+            f"{stem}-{key}".replace(" ", "_"),
+            key,
+            str(label),
+            getattr(label, "hint", ""),
+            key in chosen,
+            getattr(label, "spent", False),
         )
         for key, label in widget.choices
     ]

@@ -93,7 +93,7 @@ def test_a_post_from_another_site_changes_nothing(campaign):
 def test_only_this_machines_names_and_those_configured_are_answered(client, db):
     for host in ("localhost:8000", "127.0.0.1", "[::1]:8000", "table.test", *addresses.lan_addresses()):
         assert client.get("/", headers={"Host": host}).status_code == 200, host
-    assert socket.gethostname().lower() in environment.own_hosts()
+    assert socket.gethostname().lower() in addresses.own_hosts()
     refused = client.get("/", headers={"Host": "rebound.test"})
     assert (refused.status_code, "TOHIT_ALLOWED_HOSTS" in refused.text) == (400, True)
 

@@ -21,6 +21,7 @@ GAINS = Phrase("gains_status", "gains {name}.")
 IS_NOW = Phrase("is_now", "is {conditions}.")
 TRACK_UP = Phrase("track_up", "gains {amount} {track}.")
 TRACK_DOWN = Phrase("track_down", "loses {amount} {track}.")
+OVERFLOWS = Phrase("overflows", "has no room for more {track}, and marks 1 {other}.")
 
 NAMELESS = "An unknown effect"
 
@@ -70,12 +71,21 @@ def _as_told(card: Unfolding, status: Status, conditions: str = "") -> Status:
 
 
 def _change_track(card: Unfolding, stats: Weapon, bearer: SomeCreature) -> None:
-    for holder in (bearer, card.scene.table):
-        if key := holder.track_named(stats.changes):
-            phrase, label = TRACK_UP if stats.change > 0 else TRACK_DOWN, holder.tracks[key].label
-            note = holder.private_note(phrase, amount=abs(stats.change), track=label)
-            card.apply(ruling(holder.add(key, stats.change), note))
-            return
+    """The bearer's, or else the table's."""
+    holder = bearer if bearer.track_named(stats.changes) else card.scene.table
+    if not (key := holder.track_named(stats.changes)):
+        return
+    track, wanted = holder.tracks[key], holder[key] + stats.change
+    card.apply(ruling(holder.add(key, stats.change)))
+    if fitted := max(0, min(wanted, track.most)) - holder[key]:
+        card.apply(
+            ruling(holder.private_note(TRACK_UP if fitted > 0 else TRACK_DOWN, amount=abs(fitted), track=track.label))
+        )
+    if wanted > track.most and track.overflow:
+        other = holder.tracks[track.overflow].label
+        card.apply(
+            ruling(holder.add(track.overflow, -1), holder.private_note(OVERFLOWS, track=track.label, other=other))
+        )
 
 
 def begin_spell(card: Unfolding, ability: Owned, caster: str, again: bool = False) -> None:

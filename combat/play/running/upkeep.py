@@ -16,6 +16,7 @@ from ...rules.resolve import Result
 from ...rules.ruleset import SomeCreature
 from ...rules.terms import Outcome, Tally, Term, roll_terms, total_of
 from ...rules.tracks import USES, put
+from .answered import answered
 from .blows import LOSES, after_blow, wounds
 from .leaving import benefit, leave
 from .unfolding import PrefixedDice, Unfolding
@@ -76,7 +77,8 @@ def _tick(card: Unfolding, key: str, name: str, gives: str, terms: list[Term]) -
         return replace(result, healing=benefit(card, gives, terms, key, dice))
     damage = land(roll_terms(terms, dice), creature, card.rules.resist)
     by_type = {portion.type: portion.dealt for portion in damage.portions}
-    card.apply(wounds(card.scene, Blow(target=creature, by_type=by_type, house=card.start.house)))
+    blow = Blow(target=creature, by_type=by_type, house=card.start.house, answered=answered(card.declared, key, name))
+    card.apply(wounds(card.scene, blow))
     return replace(result, damage=damage, saves=after_blow(card, key, damage.dealt, prefix))
 
 
