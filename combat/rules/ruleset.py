@@ -131,6 +131,8 @@ class Ruleset:
     """Where damage is not taken from hit points one for one: how many it marks."""
     costs: Callable[[SomeAttack], Ruling] = _nothing
     """What an attack spends. Raises Refused if it cannot be paid."""
+    ammunition: Callable[[SomeAttack], str] = lambda attack: ""
+    """The name of the supply that it shoots, if the sheet has one."""
     aftermath: Callable[[SomeAttack, Outcome], Ruling] = _nothing
     """What the attacker gains or loses by the roll, once, however many targets there are."""
     volley: Callable[[SomeAttack], int] = lambda attack: int(attack.weapon.rolls)
@@ -173,6 +175,12 @@ class Ruleset:
     @property
     def damage_types(self) -> DamageTypes:
         return self.weapon.damage_types
+
+    def loaded(self, attack: SomeAttack) -> Weapon:
+        """The weapon as a card stores it: naming its ammunition, so that an older card spends none when replayed."""
+        weapon: Weapon = attack.weapon
+        supply = "" if weapon.spends else self.ammunition(attack)
+        return weapon.but(spends=supply) if supply else weapon
 
     def abilities(self, sheet: Sheet) -> tuple[Owned, ...]:
         """Those that the sheet lists, with the figures that they have for it. One that cannot be read is left out."""

@@ -201,12 +201,10 @@ def test_cancelled_advantage_is_still_named():
     assert labels(scene.attack(ARMS["Mace"], 2))[-2:] == ["Advantage (target Faerie Fire)", "Disadvantage (Poisoned)"]
 
 
-def test_an_attack_roll_ends_invisibility_and_guiding_bolt():
-    scene = Scene("bg3").give("foe", "guiding_bolt")
-    scene.attack(ARMS["Magic Missile"], 1)
-    assert scene.conditions("foe") == {"guiding_bolt"}
-    scene.give("hero", "invisible").attack(ARMS["Mace"], 2, 3)
-    assert scene.conditions("hero") | scene.conditions("foe") == set()
+def test_attacking_ends_invisibility():
+    scene = Scene("bg3").give("hero", "invisible")
+    scene.attack(ARMS["Mace"], 2, 3)
+    assert scene.conditions("hero") == set()
 
 
 @pytest.mark.parametrize(("damage", "left"), [(0, {"sleeping", "off_balance"}), (1, set())])

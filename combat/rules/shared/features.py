@@ -24,6 +24,7 @@ def rage(sheet: Sheet) -> Stats:
         "only_rolls": ["strength", "strength_save", "athletics"],
         "rounds": 10,
         "ends_early": ["down"],
+        "text": "Not in heavy armor, and no spells meanwhile. End it after a round without a blow.",
     }
 
 
@@ -77,8 +78,14 @@ def potion_of_healing(sheet: Sheet) -> Stats:
     return {"whom": "ally", "does": "healing", "damage": "2d4+2", "spends": supply}
 
 
-CATALOGUE: Catalogue = {
+FEATURES: Catalogue = {
     "Bardic Inspiration": bardic_inspiration,
+    "Danger Sense": {
+        "when": "always",
+        "grants": ["advantage_saves"],
+        "only_rolls": ["dexterity_save"],
+        "text": "Only against what you can see, and not while blinded, deafened or incapacitated.",
+    },
     "Divine Smite": {
         "when": "after_my_hit",
         "only_with": "melee_weapon",
@@ -91,9 +98,17 @@ CATALOGUE: Catalogue = {
     },
     "Evasion": {"when": "always", "grants": ["evasion"], "only_rolls": ["dexterity_save"]},
     "Flurry of Blows": {"kind": "unarmed", "spends": "Ki", "sequence": ["Unarmed Strike 2"]},
+    "Improved Divine Smite": {"when": "on_my_hit", "only_with": "melee_weapon", "damage": "1d8[radiant]"},
     "Ki": ki,
     "Lay on Hands": lay_on_hands,
     "Martial Arts": martial_arts,
+    "Patient Defense": {
+        "whom": "self",
+        "spends": "Ki",
+        "grants": ["disadvantage_against", "advantage_saves"],
+        "only_rolls": ["dexterity_save"],
+        "ends": "my_turn_start",
+    },
     "Potion of Healing": potion_of_healing,
     "Rage": rage,
     "Reckless Attack": {
@@ -106,5 +121,10 @@ CATALOGUE: Catalogue = {
     "Sneak Attack": sneak_attack,
     "Stunning Strike": stunning_strike,
     "Uncanny Dodge": {"when": "when_hit", "whom": "self", "reaction": True, "grants": ["halves"]},
-    **read_catalogue(Path(__file__).with_name("spells.toml")),
 }
+SPELLS = {
+    name: stats
+    for path in sorted(Path(__file__).with_name("spells").glob("*.toml"))
+    for name, stats in read_catalogue(path).items()
+}
+CATALOGUE: Catalogue = {**FEATURES, **SPELLS}

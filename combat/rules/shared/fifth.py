@@ -80,6 +80,7 @@ class Sheet(d20.Sheet):
 
     type_ = Choice("Type", "", {"": "Not given", **titled(*TYPES)})
     condition_immunities = Words("Immune to conditions", rare=True, help="Such as poisoned, charmed.")
+    counts_hit_dice = Toggle("Count Hit Dice", role="pc", help="The player spends them after a short rest.")
     slots_by_class = Toggle("Spell slots follow class and level", help="With no slots, spells cost nothing.")
     slots = Numbers("Spell slots", help="To type them instead, as for a multiclass. From the first level: 4, 3, 2")
     casting_ability = Choice("Spellcasting ability", "", {"": "By class", **titled(*ABILITIES)}, rare=True)
@@ -114,6 +115,10 @@ class Sheet(d20.Sheet):
         if skill in self.expertise:
             return [*terms, Term("Expertise", 2 * d20.flat(self.proficiency), key="expertise")]
         return [*terms, self.proficiency] if skilled or skill in self.skills else terms
+
+    def lists(self, *names: str) -> bool:
+        """Whether it has any of these from the catalogue."""
+        return any(isinstance(each, str) and key_of(each) in map(key_of, names) for each in self.abilities)
 
     def figure(self, name: str) -> int:
         if name == "level":
@@ -384,11 +389,10 @@ def concentration(damage: int) -> tuple[str, int]:
 
 def implied_abilities(sheet: Sheet) -> list[str]:
     """What spends ki brings it, unless a counter holds it."""
-    listed = {key_of(each) for each in sheet.abilities if isinstance(each, str)}
     counts_ki = any(key_of(name) == "ki" for name, _ in sheet.counters)
     implied = {
         "Shield": "shield_spell" in sheet.feats,
-        "Ki": listed & {"flurry_of_blows", "patient_defense", "stunning_strike"} and not counts_ki,
-        "Martial Arts": "flurry_of_blows" in listed,
+        "Ki": sheet.lists("Flurry of Blows", "Patient Defense", "Stunning Strike") and not counts_ki,
+        "Martial Arts": sheet.lists("Flurry of Blows"),
     }
     return [name for name, follows in implied.items() if follows]

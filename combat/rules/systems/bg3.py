@@ -13,12 +13,13 @@ from ..damage import each_pool, with_extras
 from ..errors import Refused
 from ..expression import Pool
 from ..fields import Choice, Flags, Number, Record, Toggle, titled
-from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Ruleset, Turns, hit_points, lose_hit_points
-from ..shared import d20, death_saves, features, fifth
+from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, Turns, hit_points, lose_hit_points
+from ..shared import d20, death_saves, fifth, hit_dice
+from ..shared.bg3_catalogue import CATALOGUE, SNEAK_ATTACK
 from ..shared.death_saves import STABLE
 from ..shared.fifth import feat, in_two_hands, labels, misused, ranged, shot, swung
 from ..terms import Judge, Outcome, Plan, Term, Throw
-from ..tracks import Track
+from ..tracks import Track, put
 
 FEATS = (
     *fifth.FEATS,
@@ -50,9 +51,11 @@ DOWNED = Condition("downed", "Downed", helpless=True)
 CONDITIONS = (
     Condition("blinded", "Blinded", own="disadvantage", against="advantage"),
     Condition("blur", "Blur", against="disadvantage"),
+    Condition("charmed", "Charmed"),
     Condition("faerie_fire", "Faerie Fire", against="advantage"),
     Condition("frightened", "Frightened", own="disadvantage"),
     Condition("hiding", "Hiding", own="advantage"),
+    Condition("incapacitated", "Incapacitated", helpless=True),
     Condition("poisoned", "Poisoned", own="disadvantage"),
     *(DAZED, GUIDING_BOLT, HELD, INVISIBLE, OFF_BALANCE, PARALYSED, PETRIFIED, PRONE, RECKLESS),
     *(RESTRAINED, SLEEPING, STUNNED, UNCONSCIOUS, WET),
@@ -197,7 +200,10 @@ def to_hit(attack: Attack) -> Plan:
 
 
 def aftermath(attack: Attack, outcome: Outcome) -> Ruling:
-    return ruling(*attack.actor.lose(INVISIBLE))
+    """Outside a fight no turn ends, so Sneak Attack returns at once."""
+    actor = attack.actor
+    returns = SNEAK_ATTACK.key in actor.tracks and not attack.clock.is_on
+    return ruling(*actor.lose(INVISIBLE), *([put(actor.key, SNEAK_ATTACK.key, None)] if returns else []))
 
 
 # Damage
@@ -221,12 +227,15 @@ def resist(target: Creature[Sheet], kind: str, amount: int) -> tuple[int, str]:
 
 def wound(blow: Blow) -> Ruling:
     jolted = blow.target.lose(SLEEPING, OFF_BALANCE) if blow.amount else []
-    return lose_hit_points(blow).plus(ruling(*jolted), death_saves.after_blow(blow))
+    return lose_hit_points(blow).plus(ruling(*jolted), death_saves.after_blow(blow), hit_dice.after_blow(blow))
 
 
 def tracks(creature: Creature[Sheet]) -> Iterator[Track]:
     yield from (hit_points(creature.sheet), TEMPORARY_HP, *death_saves.tracks(creature))
     yield Track("reeling", "Reeling", 0, 10, resets=("fight",), quiet=True)
+    yield from hit_dice.tracks(creature)
+    if creature.sheet.lists("Sneak Attack"):
+        yield SNEAK_ATTACK
 
 
 # Checks, saves and initiative
@@ -242,6 +251,16 @@ def save(name: str, attempt: Attempt) -> Plan:
     natural, remarks = d20_roll(attempt, disadvantages=labels(attempt.actor, hampering))
     verdict = fifth.save_judge(name, attempt, (STUNNED, PARALYSED, HELD, SLEEPING, UNCONSCIOUS))
     return Plan(natural, (*fifth.save_terms(name, attempt), *remarks), verdict)
+
+
+def concentration_save(attempt: Attempt) -> Plan:
+    return replace(save("constitution", replace(attempt, check="constitution_save")), judge=concentration_verdict)
+
+
+def concentration_verdict(throw: Throw) -> Outcome:
+    """Unlike any other save, a natural 1 fails and a natural 20 succeeds."""
+    (face,) = throw.natural
+    return Outcome("success" if face == 20 else "failure", f"natural {face}") if face in (1, 20) else d20.meets(throw)
 
 
 def death_save(attempt: Attempt) -> Plan:
@@ -281,12 +300,18 @@ RULESET = Ruleset(
     checks=(
         Check(INITIATIVE, "Initiative", "Checks", initiative),
         *fifth.checks_and_saves(check, save),
+        Check("concentration_save", "Concentration save", "Saves", concentration_save),
         death_saves.check(DOWNED, death_save, after_death_save),
+        hit_dice.CHECK,
+    ),
+    rests=(
+        Rest("short", "Short rest", heals=True, each=hit_dice.short_rest),
+        Rest("long", "Long rest", each=hit_dice.long_rest),
     ),
     turns=Turns(tiebreak=lambda creature: creature.sheet.dexterity),
-    catalogue=features.CATALOGUE,
+    catalogue=CATALOGUE,
     implied_abilities=fifth.implied_abilities,
-    concentration=fifth.concentration,
+    concentration=lambda damage: ("concentration_save", max(10, damage // 2)),
     reactions=(fifth.CAST_SHIELD,),
     samples=Path(__file__).with_suffix(".toml"),
 )

@@ -13,7 +13,7 @@ from ..damage import with_extras
 from ..errors import Refused
 from ..fields import Chip, Choice, Flags, Number, OptionalNumber, Record, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, hit_points, lose_hit_points
-from ..shared import d20, death_saves, features, fifth
+from ..shared import ammunition, d20, death_saves, features, fifth, hit_dice
 from ..shared.death_saves import DEAD, STABLE
 from ..shared.fifth import labels, misused, ranged
 from ..terms import Outcome, Plan, Term, Throw
@@ -201,7 +201,7 @@ def resist(target: Creature[Sheet], kind: str, amount: int) -> tuple[int, str]:
 
 def wound(blow: Blow) -> Ruling:
     """A player character who drops falls Prone. Damage left over that equals their maximum kills them outright."""
-    target, loss = blow.target, lose_hit_points(blow)
+    target, loss = blow.target, lose_hit_points(blow).plus(hit_dice.after_blow(blow))
     left_over = d20.past_zero(target, blow.amount)
     if not target.is_pc or left_over is None:
         return loss
@@ -238,6 +238,7 @@ def tracks(creature: Creature[Sheet]) -> Iterator[Track]:
     if creature.values.get("exhaustion", 0) >= 4:
         hp = replace(hp, start=max(1, hp.most // 2), most=max(1, hp.most // 2))
     yield from (hp, TEMPORARY_HP, *death_saves.tracks(creature), Track("exhaustion", "Exhaustion", 0, 6, quiet=True))
+    yield from hit_dice.tracks(creature)
 
 
 def implied(creature: Creature[Sheet]) -> list[Condition]:
@@ -254,8 +255,8 @@ def revive(creature: Creature[Sheet]) -> Ruling:
 
 def long_rest(creature: Creature[Sheet]) -> Ruling:
     if not creature["exhaustion"]:
-        return Ruling()
-    return ruling(creature.add("exhaustion", -1), creature.note(LESS_EXHAUSTED))
+        return hit_dice.long_rest(creature)
+    return hit_dice.long_rest(creature).plus(ruling(creature.add("exhaustion", -1), creature.note(LESS_EXHAUSTED)))
 
 
 # Checks and saves
@@ -287,6 +288,7 @@ RULESET = Ruleset(
     damage=damage,
     resist=resist,
     wound=wound,
+    ammunition=ammunition.supply_for,
     volley=partial(fifth.volley, CANTRIP_LEVELS),
     save_dc=lambda attack: fifth.save_dc(attack, ability(attack), proficiency(attack)),
     tracks=tracks,
@@ -297,8 +299,12 @@ RULESET = Ruleset(
         Check(INITIATIVE, "Initiative", "Checks", partial(check, "dexterity")),
         *fifth.checks_and_saves(check, save),
         death_saves.check(DYING, death_save, after_death_save),
+        hit_dice.CHECK,
     ),
-    rests=(Rest("short", "Short rest", heals=True), Rest("long", "Long rest", each=long_rest)),
+    rests=(
+        Rest("short", "Short rest", heals=True, each=hit_dice.short_rest),
+        Rest("long", "Long rest", each=long_rest),
+    ),
     catalogue=features.CATALOGUE,
     implied_abilities=fifth.implied_abilities,
     concentration=fifth.concentration,
