@@ -155,6 +155,10 @@ class Ruleset:
     """Names from the catalogue that follow from the rest of a sheet."""
     concentration: Callable[[int], tuple[str, int]] | None = None
     """Given the damage taken: the key of the save that keeps concentration, and its difficulty."""
+    scenery: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    """Objects and places that any attack can be aimed at: by name, the sheet of each."""
+    diverts: Callable[[SomeAttack, Any], str] = lambda attack, ability: ""
+    """Given a hit and an ability taken with it: the object to roll at instead, if any. Raises Refused."""
     tints: Mapping[str, Literal["bright", "dark"]] = field(default_factory=dict)
     """Colours for natural dice, by their terms' keys, and for outcomes, by their tones."""
     samples: Path | None = None

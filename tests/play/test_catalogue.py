@@ -2,6 +2,7 @@
 
 import pytest
 
+from combat.rules.dice.throwing import Listed
 from combat.rules.registry import find_ruleset
 
 from .fights import fight, step
@@ -29,7 +30,9 @@ def uses(name, stats, slot):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize(("key", "name"), ENTRIES)
-def test_it_changes_something_and_undo_puts_that_back(key, name):
+def test_it_changes_something_and_undo_puts_that_back(key, name, monkeypatch):
+    # Each is given more faces than it needs.
+    monkeypatch.setattr(Listed, "check_used_up", lambda self: None)
     rules = find_ruleset(key)
     stats = rules.ability(name, rules.sheet.read(SHEET)).stats
     slot = stats.level and stats.level + 2
