@@ -13,12 +13,14 @@ from characters.models import Seat
 from ..log.order import turn_order
 from ..log.sight import Sight
 from ..play import allows
-from ..play.turns import StepBack
+from ..play.turns import EndTurn, StepBack
 from ..rules.creature import MAX_DEFENSE
 from ..rules.fields import Allies
 from ..rules.ruleset import SomeCreature
-from ..rules.tracks import TABLE
+from ..rules.tracks import SLOT, TABLE, USES
 from .buttons import Offer, prompts_for, roster_buttons
+from .countdowns import CountdownRow, countdowns_of
+from .prices import means_for_offers, price_of
 from .statuses import StatusTag, status_tags
 
 MOST_PIPS = 12
@@ -57,6 +59,18 @@ class RosterRow:
     online: bool | None = None
     prompts: tuple[Offer, ...] = ()
     offers: tuple[Offer, ...] = ()
+    concentrating: str = ""
+    glance: tuple[tuple[str, int], ...] = ()
+    """For the GM: figures such as passive Perception."""
+
+    @property
+    def prompt_groups(self) -> list[tuple[str, list[Offer]]]:
+        """With their headings: what a card waits for, what the GM asks for, and what the rules offer."""
+        asked = [each for each in self.prompts if each.url.endswith("&asked")]
+        owed = [each for each in self.prompts if each.look and each not in asked]
+        offered = [each for each in self.prompts if not each.look]
+        groups = (("Waiting for you", owed), ("The GM asks for", asked), ("", offered))
+        return [(heading, offers) for heading, offers in groups if offers]
 
     @property
     def conditions(self) -> tuple[str, ...]:
@@ -79,6 +93,10 @@ class Header:
     """Changes when the attack form should be drawn again."""
     log_stamp: str
     """Changes when old cards would now read differently."""
+    may_end_turn: bool = False
+    means: tuple[Meter, ...] = ()
+    """The viewer's own slots and limited uses."""
+    countdowns: tuple[CountdownRow, ...] = ()
 
 
 def band_of(sight: Sight, creature: SomeCreature) -> str:
@@ -109,6 +127,12 @@ def meters_of(sight: Sight, key: str, everything: bool = False) -> Iterator[Mete
         if track.look != "none" and track.most and name not in secret and (everything or not quiet):
             look = "number" if track.look == "pips" and track.most > MOST_PIPS else track.look
             yield Meter(name, track.label, creature[name], track.most, look)
+
+
+def _means(sight: Sight, key: str) -> Iterator[Meter]:
+    for meter in meters_of(sight, key, everything=True):
+        if meter.key.startswith((SLOT, USES)):
+            yield replace(meter, label=meter.label.removesuffix(" slots"))
 
 
 def acting(sight: Sight) -> tuple[list[str], int]:
@@ -153,6 +177,8 @@ def roster_row(sight: Sight, key: str, turn: list[str], online: frozenset[str] =
         online=key in online if viewer.is_gm and member.seat else None,
         prompts=tuple(prompts_for(sight, key)) if viewer.is_gm else (),
         offers=tuple(roster_buttons(sight, key)) if viewer.is_gm else (),
+        concentrating=creature.concentrating if viewer.is_gm or creature.is_pc else "",
+        glance=member.sheet.at_a_glance if viewer.is_gm and creature.is_pc else (),
     )
 
 
@@ -204,7 +230,10 @@ def header_of(sight: Sight, roster: tuple[RosterRow, ...]) -> Header:
         connected=sum(bool(each.online) for each in roster) if viewer.is_gm else None,
         may_step_back=allows(sight, StepBack()),
         form_stamp=form_stamp(sight),
-        log_stamp=sight.shared(_log_stamp),
+        log_stamp=sight.shared(_log_stamp) + _offers_stamp(sight),
+        countdowns=countdowns_of(sight),
+        may_end_turn=bool(me) and allows(sight, EndTurn()),
+        means=tuple(_means(sight, me.key)) if me else (),
     )
 
 
@@ -217,6 +246,7 @@ def form_stamp(sight: Sight) -> str:
     for member in (each for each in sight.members if viewer.plays(each.key)):
         creature, unseen = scene.creature(member.key), ("hp", *sight.secret_tracks(member.key))
         facts += [member.fingerprint, [creature[key] for key, track in creature.tracks.items() if key not in unseen]]
+        facts += [price_of(scene, member.key, each) for each in member.weapons if each.stats.when == "action"]
     return _stamp(facts)
 
 
@@ -243,6 +273,13 @@ def _log_stamp(sight: Sight) -> str:
         facts += [(key, sight.name(key), scene.standing(key).known) for key in foes]
         facts += [sight.onlooker.secret_tracks(each.key) for each in scene.players]
     return _stamp(facts)
+
+
+def _offers_stamp(sight: Sight) -> str:
+    """So that a button which can no longer be paid for leaves the older cards."""
+    played = (each.key for each in sight.members if sight.viewer.plays(each.key))
+    facts: list[object] = [means for key in played if (means := means_for_offers(sight.scene, key))]
+    return _stamp(facts) if facts else ""
 
 
 def _stamp(facts: list[object]) -> str:

@@ -13,6 +13,7 @@ from ..play.command import GONE
 from ..rules.errors import Refused
 from ..rules.resolve import most_targets
 from ..rules.ruleset import SomeAttack
+from .aiming import forget_last_ability
 from .base import Label, TableForm, chips
 from .lineup import ALL_AT, NOBODY, TOGETHER, Lineup, lineup_of
 from .options import OptionField, chosen_options, option_fields, per_target_fields, per_target_options
@@ -28,6 +29,11 @@ class AttackForm(TableForm):
 
     def build(self) -> None:
         lineup = lineup_of(self.sight, self.values)
+        if lineup and "shown" in self.values:
+            if forget_last_ability(self.values, lineup):
+                # The form had not caught up with the choice, and its target was for something else.
+                raise Refused(f"Check whom {lineup.weapon.name} is aimed at, and tap again.")
+            lineup = lineup_of(self.sight, self.values)
         if lineup is None:
             raise Refused("There is nobody to attack.")
         self.add_choices(lineup)
@@ -42,6 +48,8 @@ class AttackForm(TableForm):
         self.lineup = lineup
         # A phone has room for one row of chips.
         shelf = 9 if self.viewer.is_gm else 4
+        # A fold would cost a tap, so abilities and their likely targets are in rows that scroll sideways.
+        self.scrolls = not self.viewer.is_gm and not all(each.stats.is_plain for each in lineup.weapons)
         if self.viewer.is_gm:
             attackers = [
                 (key, f"{members[0].group}: all {len(members)}" if key.startswith(TOGETHER) else members[0].name)
@@ -49,9 +57,8 @@ class AttackForm(TableForm):
             ]
             gone = {"invalid_choice": GONE}
             self.fields["actor"] = forms.ChoiceField(label="Attacker", choices=attackers, error_messages=gone)
-        self.fields["weapon"] = chips(
-            "Weapon", ((weapon.key, self.weapon_label(weapon)) for weapon in lineup.weapons), shelf=shelf
-        )
+        weapons = ((weapon.key, self.weapon_label(weapon)) for weapon in lineup.weapons)
+        self.fields["weapon"] = chips("Weapon", weapons, shelf=0 if self.scrolls else shelf)
         self.fields["weapon"].error_messages["invalid_choice"] = "That weapon is no longer on the sheet."
         if lineup.together:
             targets = [*((key, self.sight.name(key)) for key in lineup.targets), (NOBODY, "Sits out")]
@@ -62,6 +69,7 @@ class AttackForm(TableForm):
                 self.fields[name] = forms.ChoiceField(label=member.name, choices=targets)
         else:
             labels = ((key, self.target_label(key)) for key in lineup.targets)
+            shelf = max(shelf, len(lineup.likely) + 1) if self.scrolls else shelf
             self.fields["target"] = chips("Targets" if self.several else "Target", labels, self.several, shelf)
         self.options: dict[str, OptionField] = option_fields(self.sight, self.known_attack)
         self.fields.update(self.options)

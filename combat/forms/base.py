@@ -31,6 +31,8 @@ class Label:
 
     text: str
     hint: str = ""
+    spent: bool = False
+    """What it stands for cannot be paid for."""
 
     def __str__(self) -> str:
         return self.text

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from ..display.forecast import Forecast, forecast
+from ..display.prices import price_of
 from ..display.roster import acting, band_of, defense_of, form_stamp
 from ..display.summary import weapon_summary
 from ..log.sheets import CarriedWeapon
@@ -14,12 +15,14 @@ from ..log.sight import Sight
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.weights import Budget
 from ..rules.fields import Chip
+from ..rules.resolve import most_targets
+from .aiming import aimed_lineup, record_shown
 from .attack import AttackForm
 from .base import Label, Stepper
-from .lineup import ALL_AT, Lineup, lineup_of
+from .lineup import ALL_AT, Lineup
 from .options import OptionField, readable_options
 
-KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed", "drawn_for", "guess_for")
+KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed", "drawn_for", "guess_for", "shown")
 """What a roll leaves as it was, with the lasting options."""
 LONGEST_HINT = 15
 CHIPS_BUDGET = 500_000
@@ -41,6 +44,7 @@ def still_stands(sight: Sight, posted: QueryDict) -> bool:
     """Whether the form that was posted would be drawn the same again, and so needs only a new token."""
     options = readable_options(sight.scene.rules.options, posted)
     lasts = all(options.fields[name].lasting for name in options.as_json()) and len(posted.getlist("target")) <= 1
+    lasts = lasts and QueryDict(posted.get("shown", "")).get("purpose", "harm") == "harm"
     return lasts and posted.get("stamp") == form_stamp(sight)
 
 
@@ -54,7 +58,7 @@ class AttackDraft(AttackForm):
             # The GM's form follows the turn.
             values.pop("actor", None)
         values["turn"] = turn
-        lineup = lineup_of(self.sight, values)
+        lineup = aimed_lineup(self.sight, values)
         self.is_ready = lineup is not None
         if lineup is None:
             return
@@ -67,7 +71,7 @@ class AttackDraft(AttackForm):
             values.pop("against", None)
         self.add_choices(lineup)
         self._mend(lineup)
-        if not self.sight.knows_defense(lineup.attack.target.key):
+        if self.has_odds and not self.sight.knows_defense(lineup.attack.target.key):
             self.fields["against"] = forms.IntegerField(
                 label="Show odds against", required=False, min_value=0, max_value=MAX_DEFENSE
             )
@@ -99,12 +103,19 @@ class AttackDraft(AttackForm):
         for name, field in self.options.items():
             if isinstance(field.widget, Stepper) and not values.get(name):
                 values[name] = str(field.rule.default)
+        record_shown(values, lineup)
 
     def weapon_label(self, weapon: CarriedWeapon) -> Label:
-        return Label(weapon.name, weapon_summary(self.scene, self.lineup.attackers[0], weapon))
+        member = self.lineup.attackers[0]
+        price, summary = price_of(self.scene, member.key, weapon), weapon_summary(self.scene, member, weapon)
+        if not price.payable:
+            return Label(weapon.name, price.text, spent=True)
+        return Label(weapon.name, " · ".join(filter(None, (price.text, summary))))
 
     def target_label(self, key: str) -> Label:
         band, defense = band_of(self.sight, self.scene.creature(key)), defense_of(self.sight, key)
+        if self.lineup.weapon.stats.helps:
+            return Label(self.sight.name(key), band)
         both = f"{band} · {defense}"
         fits = band and len(both) <= LONGEST_HINT
         return Label(self.sight.name(key), both if fits else defense if band in ("", "unhurt") else band)
@@ -130,7 +141,45 @@ class AttackDraft(AttackForm):
     def forecast(self) -> Forecast:
         if self.lineup.aims == {"target": []}:
             return Forecast("choose a target")
-        return forecast(self.sight, self.attack, self.against)
+        price = price_of(self.scene, self.lineup.attackers[0].key, self.lineup.weapon)
+        return forecast(self.sight, self.attack, self.against) if price.payable else Forecast(price.text)
+
+    @property
+    def verb(self) -> str:
+        stats = self.lineup.weapon.stats
+        if stats.is_plain and not stats.helps:
+            return "Roll"
+        if stats.is_spell and (stats.level or not stats.rolls_to_hit):
+            return "Cast"
+        return "Roll" if stats.rolls_to_hit or stats.sequence else "Use"
+
+    @property
+    def has_odds(self) -> bool:
+        stats = self.lineup.weapon.stats
+        return stats.is_hostile and (stats.gives == "damage" or not stats.always_lands or bool(stats.sequence))
+
+    @property
+    def on_self(self) -> bool:
+        return self.lineup.weapon.stats.whom == "self" and not self.lineup.together
+
+    @property
+    def most_friends(self) -> int | None:
+        """How many can be ticked, where the likeliest are ticked already."""
+        return most_targets(self.scene.rules, self.attack) if self.lineup.weapon.stats.helps else None
+
+    @cached_property
+    def idle(self) -> list[str]:
+        """Options that mean nothing for this ability. They are carried out of sight, since some last."""
+        stats = self.lineup.weapon.stats
+        names = [] if self.has_odds else [name for name, each in self.options.items() if not each.rule.for_any_ability]
+        grows = stats.grows_with_slot or str(stats.given.get("scaling", "")).startswith("slot")
+        if "slot" in self.options and not (grows and len(self.options["slot"].offered or ()) > 1):
+            names.append("slot")
+        return names
+
+    @property
+    def carried(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.idle]
 
     @property
     def stamp(self) -> str:
@@ -142,11 +191,11 @@ class AttackDraft(AttackForm):
 
     @property
     def prominent(self) -> list[forms.BoundField]:
-        return [self[name] for name, field in self.options.items() if field.rule.prominent]
+        return [self[name] for name, field in self.options.items() if field.rule.prominent and name not in self.idle]
 
     @cached_property
     def folded(self) -> list[forms.BoundField]:
-        names = [name for name, field in self.options.items() if not field.rule.prominent]
+        names = [name for name, field in self.options.items() if not field.rule.prominent and name not in self.idle]
         names += [name for name in (*self.each_target, "real", "secrecy", "against") if name in self.fields]
         return sorted((self[name] for name in names), key=lambda each: FOLD_ORDER.get(each.widget_type, 4))
 

@@ -7,6 +7,7 @@ from django import forms
 from .. import play
 from ..play.checks import AskForRoll, CancelRequest, RollCheck, askable, sets_difficulty, usual_checks
 from ..play.notes import MAX_NOTE, RollDice, WriteNote
+from ..play.offers import due_checks
 from ..play.tracks import Adjust, Rest
 from ..rules.errors import Refused
 from ..rules.ruleset import TEMPORARY_HP, Check
@@ -30,13 +31,17 @@ class CheckForm(TableForm):
         # An option that is no longer on offer is the rule's to refuse, not ours to drop.
         posted = [name for name, rule in kind.fields.items() if rule.priced and name in self.data]
         self.fields.update(option_fields(self.sight, attempt, also=posted))
+        if "bonus" in self.fields:
+            self.fields["bonus"].help_text = "Such as 1d4 or -2, for this check."
         if sets_difficulty(self.sight):
             self.fields["difficulty"] = difficulty_field()
         self.add_roll_settings()
 
     @property
     def groups(self) -> dict[str, list[Check]]:
-        groups: dict[str, list[Check]] = {}
+        # Here, unlike on its prompt, a death save can be given options, or made secret.
+        due = [self.scene.rules.check[each.key] for each in due_checks(self.sight, self.actor.key) if not each.asked]
+        groups: dict[str, list[Check]] = {"Just now": due} if due else {}
         for check in usual_checks(self.scene):
             groups.setdefault(check.group, []).append(check)
         return groups

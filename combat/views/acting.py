@@ -9,6 +9,7 @@ from django_htmx.http import trigger_client_event
 from characters.access import Viewer
 
 from .. import play
+from ..forms.aiming import back_to_weapon
 from ..forms.attack import AttackForm
 from ..forms.base import TableForm, new_token
 from ..forms.draft import AttackDraft, kept_after_roll, still_stands
@@ -68,6 +69,8 @@ def _show(request: HttpRequest, form: TableForm) -> HttpResponse:
 def attack(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "GET":
         return _redrawn(request, viewer, request.GET)
+    if "redraw" in request.POST:
+        return _redrawn(request, viewer, request.POST)
     try:
         posted = post(request, viewer, AttackForm)
     except Invalid as invalid:
@@ -76,15 +79,18 @@ def attack(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return ask_for_dice(request, viewer, needed.dice)
     except RulesError as reason:
         return _redrawn(request, viewer, request.POST, str(reason))
-    reply = _after_attack(request, posted)
-    remember_attack(reply, posted.sight, request.POST)
+    kept = kept_after_roll(posted.sight, request.POST)
+    if posted.sight.scene.fight.is_on:
+        back_to_weapon(kept)
+    reply = _after_attack(request, posted, kept)
+    remember_attack(reply, posted.sight, kept)
     if not is_htmx(request):
         remember_settings(reply, viewer, request.POST)
     return reply
 
 
-def _after_attack(request: HttpRequest, posted: play.Done) -> HttpResponse:
-    viewer, kept = posted.sight.viewer, kept_after_roll(posted.sight, request.POST)
+def _after_attack(request: HttpRequest, posted: play.Done, kept: QueryDict) -> HttpResponse:
+    viewer = posted.sight.viewer
     if not is_htmx(request):
         return ask_for_damage(request, posted) or redirect(f"{viewer.base}?{kept.urlencode()}")
     if posted.repeated or not still_stands(posted.sight, request.POST):

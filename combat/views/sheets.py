@@ -8,13 +8,16 @@ from django.views.decorators.http import require_safe
 
 from characters.access import Viewer
 
+from ..display.abilities import abilities_of
 from ..display.roster import meters_of, roster_row
-from ..display.summary import check_summary, weapon_summary
+from ..display.summary import check_summary
 from ..forms.rolls import CheckForm
 from ..log.sheets import Member
 from ..log.sight import Sight
 from ..play import allows
 from ..play.foes import Show, Showing
+from ..play.sheets import may_edit
+from ..play.statuses import own_statuses
 from ..play.tracks import BringBack
 from ..rules import fields as kinds
 from ..rules.errors import Refused
@@ -50,8 +53,9 @@ def sheet_dialog(
         "row": roster_row(sight, member.key, []),
         "meters": [each for each in meters_of(sight, member.key, everything=True) if not tracks[each.key].idle],
         "facts": list(_facts(member)),
-        "weapons": [(weapon.name, weapon_summary(scene, member, weapon)) for weapon in member.weapons],
-        "may_edit": not viewer.is_gm and scene.campaign.players_edit,
+        "abilities": list(abilities_of(scene, member)),
+        "own_statuses": own_statuses(scene, member.key),
+        "may_edit": not viewer.is_gm and may_edit(sight, member.key),
         "may_bring_back": allows(sight, BringBack(member.key)),
         "showings": _showings(sight, member),
     }
@@ -61,7 +65,7 @@ def sheet_dialog(
 def _facts(member: Member) -> Iterator[tuple[str, object]]:
     for name, field in member.sheet.fields.items():
         value = member.sheet[name]
-        if field.role not in ("", member.role) or value in ((), None) or value is False:
+        if name == "abilities" or field.role not in ("", member.role) or value in ((), None) or value is False:
             continue
         if isinstance(field, kinds.Choice | kinds.Flags):
             value = [field.choices[each] for each in ([value] if isinstance(value, str) else value)]

@@ -42,7 +42,7 @@ def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 def attack_context(form: AttackDraft, token: str, problem: str = "") -> dict[str, Any]:
     # The GM's screen has room for the chart. A phone opens it with a tap.
-    charts = odds_charts(form).charts[:1] if form.viewer.is_gm and form.is_ready else []
+    charts = odds_charts(form).charts[:1] if form.viewer.is_gm and form.is_ready and form.has_odds else []
     return {"attack": form, "attack_token": token, "problem": problem, "charts": charts}
 
 

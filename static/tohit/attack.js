@@ -50,10 +50,31 @@ export function tableChanged(stamp) {
 
 function show(fresh, keeps) {
   const focused = document.activeElement.id;
+  const shown = form.elements.shown.value;
   morph(form, fresh);
   adoptValues(form, keeps);
+  if (form.elements.shown.value !== shown) showChosen();
   // A chip picked from a fold has moved into view.
   if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** In a row that scrolls sideways, the server may have chosen a chip that is out of view. */
+function showChosen() {
+  for (const shelf of form.querySelectorAll(".scrolls > fieldset > .shelf")) {
+    const { left, right } = shelf.getBoundingClientRect();
+    const chosen = [...shelf.querySelectorAll(":scope > .chip > :checked")].map((input) => input.getBoundingClientRect());
+    if (chosen.length && !chosen.some((box) => box.right > left + 24 && box.left < right - 24)) shelf.scrollLeft += chosen[0].left - left;
+  }
+}
+
+/** The likeliest friends come ticked. One more than the limit takes the place of whichever was least recently tapped. */
+function keepToLimit(ticked) {
+  const tappedAt = (input) => editedAt.get(choiceOf(input)) ?? 0;
+  const others = [...form.querySelectorAll("[name=target]:checked")].filter((input) => input !== ticked).reverse();
+  others.sort((one, another) => tappedAt(one) - tappedAt(another));
+  if (others.length < Number(form.dataset.most)) return;
+  others[0].checked = false;
+  editedAt.set(choiceOf(others[0]), performance.now());
 }
 
 function edited({ target, type }) {
@@ -64,12 +85,15 @@ function edited({ target, type }) {
   if (type === "change" && (target.name === "weapon" || target.name === "actor")) {
     for (const input of form.querySelectorAll("[data-with-weapon] input")) input.checked = false;
   }
+  if (type === "change" && target.name === "weapon") delete form.dataset.most;
+  if (type === "change" && target.name === "target" && target.type === "checkbox" && target.checked && form.dataset.most) keepToLimit(target);
   // An attacker chosen by hand stands, even if the turn has just moved on.
   if (target.name === "actor") form.elements.turn.disabled = true;
   if (type === "change" && target.type === "radio") target.closest("[id$='-others']")?.removeAttribute("open");
   redraw(type === "change" ? 0 : 500);
 }
 
+if (form) showChosen();
 form?.addEventListener("input", edited);
 form?.addEventListener("change", edited);
 document.addEventListener("tohit:tapped", ({ detail: tap }) => {

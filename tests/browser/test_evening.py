@@ -175,6 +175,7 @@ class Evening:
         dialog(gm).get_by_label("To attacks").fill("1d4")
         choose(dialog(gm), "Brannoch", "checkbox")
         dialog(gm).get_by_label("How long").select_option("rounds")
+        dialog(gm).locator("[name=rounds]").fill("10")
         submit(gm, "Add")
         expect(fighter.get_by_role("banner")).to_contain_text("Bless")
 
