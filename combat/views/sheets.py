@@ -70,7 +70,7 @@ def _facts(member: Member) -> Iterator[tuple[str, object]]:
         if isinstance(field, kinds.Choice | kinds.Flags):
             value = [field.choices[each] for each in ([value] if isinstance(value, str) else value)]
         written = value if isinstance(value, list) else "Yes" if value is True else field.write(value)
-        yield field.label, ", ".join(written) if isinstance(written, list) else written
+        yield field.label, ", ".join(map(str, written)) if isinstance(written, list) else written
 
 
 def _showings(sight: Sight, member: Member) -> dict[Showing, str]:

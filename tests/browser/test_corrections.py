@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -124,7 +126,7 @@ def test_the_recap_gives_markdown_for_the_players_and_everything_for_the_gm(scre
     texts = {}
     for name in ("Markdown", "JSON"):
         with gm.expect_download() as download:
-            gm.get_by_role("link", name=name, exact=True).click()
+            gm.get_by_role("link", name=re.compile(f"^{name}")).click()
         texts[name] = download.value.path().read_text("utf-8")
     assert "**Someone unseen** attack: → Odo, 25, critical, **8** necrotic." in texts["Markdown"]
     assert "Shaman" not in texts["Markdown"]
