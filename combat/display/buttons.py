@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from characters.access import Viewer
 
-from ..log.entries import Body, LogEntry
+from ..log.entries import Body, DeclaredRoll, LogEntry
 from ..log.sight import Sight
 from ..play import allows, offers
 from ..play.cards import CardCommand, Redo, Rejudge, Reveal, Undo
@@ -16,8 +16,10 @@ from ..play.foes import Show
 from ..play.reacting import Opening, React, openings
 from ..play.real_damage import TypeDamage
 from ..play.saves import RollSave
+from ..play.teamwork import Help, Join, UseOtherRoll, invitations
 from ..play.turns import MoveUp, Spotlight
 from ..rules.abilities.costs import ordinal
+from ..rules.teamwork import GROUP
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ ON_CARDS: dict[type[CardCommand], Offer] = {
     TypeDamage: Offer("Type damage", "damage-dice", asks=True, look="urgent"),
     Reveal: Offer("Reveal", "reveal"),
     Rejudge: Offer("Judge again", "rejudge", look="urgent"),
+    UseOtherRoll: Offer("Use the other roll", "other-roll"),
     Undo: Offer("Undo", "undo"),
     Redo: Offer("Redo", "redo"),
     Fix: Offer("Fix…", "fix", asks=True),
@@ -50,13 +53,14 @@ def card_buttons(sight: Sight, entry: LogEntry) -> Iterator[Offer]:
             yield _save_button(sight, save.character, body.card)
         else:
             yield Offer("Roll the rest", f"{viewer.base}roll-the-rest/?card={body.card}", look="urgent")
+    yield from (_teamwork_button(sight, body, each) for each in invitations(sight, entry))
     for command in offers.on_card(sight, entry):
         if isinstance(command, React):
             yield _reaction_button(sight, entry, command.opening(sight, entry))
         else:
             usual = ON_CARDS[type(command)]
             # The page hides a player's buttons on a roll once a newer one arrives.
-            look = usual.look or ("" if viewer.is_gm else "latest")
+            look = usual.look or ("" if viewer.is_gm or isinstance(command, UseOtherRoll) else "latest")
             yield Offer(usual.label, card_url(viewer, usual.url, body), usual.asks, look)
 
 
@@ -74,6 +78,15 @@ def _reaction_button(sight: Sight, entry: LogEntry, opening: Opening) -> Offer:
     if opening.answer and len({each.row for each in alike if each.who == opening.who}) > 1:
         label += f" (roll {opening.row + 1})"
     return Offer(label, url, look="urgent")
+
+
+def _teamwork_button(sight: Sight, body: Body, command: Help | Join) -> Offer:
+    query = f"?card={body.card}&character={command.character}"
+    whose = f": {sight.name(command.character)}" if sight.viewer.is_gm else ""
+    if isinstance(command, Help):
+        return Offer(f"Help{whose}", f"{sight.viewer.base}help/{query}")
+    team = "group action" if isinstance(body.declared, DeclaredRoll) and body.declared.options.get(GROUP) else "tag team"
+    return Offer(f"Join the {team}{whose}…", f"{sight.viewer.base}join-in/{query}", asks=True, look="urgent")
 
 
 def _save_button(sight: Sight, key: str, card: str) -> Offer:
@@ -99,5 +112,6 @@ def roster_buttons(sight: Sight, key: str) -> Iterator[Offer]:
         yield Offer("Reveal", f"{base}show/?character={key}&how=reveal")
     if allows(sight, MoveUp(key)):
         yield Offer("Move up", f"{base}move-up/?character={key}")
-    if key not in scene.fight.turn and allows(sight, Spotlight(key)):
-        yield Offer("Spotlight", f"{base}spotlight/?character={key}")
+    again = key in scene.fight.turn
+    if not (again and scene.creature(key).is_pc) and allows(sight, Spotlight(key)):
+        yield Offer("Spotlight again" if again else "Spotlight", f"{base}spotlight/?character={key}")

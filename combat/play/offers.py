@@ -12,6 +12,7 @@ from .fixing import Fix
 from .reacting import Opening, React, openings
 from .real_damage import TypeDamage
 from .saves import RollSave, RollTheRest
+from .teamwork import UseOtherRoll
 
 
 def on_card(sight: Sight, head: LogEntry) -> Iterator[CardCommand]:
@@ -19,7 +20,7 @@ def on_card(sight: Sight, head: LogEntry) -> Iterator[CardCommand]:
     commands: list[CardCommand] = [TypeDamage(ref)]
     commands += [React(ref, each.key, each.row, slot=each.slot, who=each.who) for each in _worth_a_button(sight, head)]
     commands += [Reveal(ref), Rejudge(ref)] if head.body.flagged else [Reveal(ref)]
-    for command in (*commands, Undo(ref), Redo(ref), Fix(ref)):
+    for command in (*commands, UseOtherRoll(ref), Undo(ref), Redo(ref), Fix(ref)):
         if may_give(sight.viewer, type(command)):
             try:
                 command.check_card(sight, head)

@@ -1,5 +1,6 @@
 """Reactions: what a character does about a roll that has been made. The roll is then judged again."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..log import reading
-from ..log.entries import Answer, Body, DeclaredAttack, DeclaredRoll, DeclaredWithSaves, LogEntry
+from ..log.entries import Answer, Body, Braced, DeclaredAttack, DeclaredRoll, DeclaredWithSaves, LogEntry
 from ..log.sight import Sight
 from ..log.state import read_fight
 from ..rules import reactions
@@ -18,6 +19,7 @@ from .answering import Moment
 from .cards import CardCommand, same_dice
 from .command import Context
 from .revising import Revision, as_it_was, change, noting, revise
+from .running.answered import answered
 
 REACTED = Phrase("reacted", "used {reaction}")
 REACTED_FOR = Phrase("reacted_for", "used {reaction} for")
@@ -74,12 +76,13 @@ class React(CardCommand):
         if answer:
             assert isinstance(declared, DeclaredWithSaves)
             declared = replace(declared, answers=(*declared.answers, answer))
-        else:
-            assert isinstance(declared, DeclaredRoll)
+        elif isinstance(declared, DeclaredRoll):
             declared = replace(declared, reactions=(*declared.reactions, (key, place)))
-        if who not in body.cast:
-            before = reading.state_before(context.viewer.campaign_id, head.thread)
-            body = replace(body, tracks=tracks_for(before, [who]) | body.tracks | {who: before.get(who, {})})
+        else:
+            assert isinstance(declared, DeclaredWithSaves)
+            braced = Braced(reaction=key, who=who, name=body.report.results[place].name)
+            declared = replace(declared, braced=(*declared.braced, braced))
+        body = with_tracks_of(context, head, body, who)
         # A reaction is no occasion to judge the card in the light of other corrections. That is the GM's to ask for.
         body = as_it_was(context, replace(body, declared=declared), same_dice(context, body, self.typed))
         about = () if who == context.viewer.character else (who,)
@@ -88,17 +91,29 @@ class React(CardCommand):
         revise(context, Revision(head, noting(body, said)))
 
 
+def with_tracks_of(context: Context, head: LogEntry, body: Body, who: str) -> Body:
+    """With those that a newcomer to the card had at the time."""
+    if who in body.cast:
+        return body
+    before = reading.state_before(context.viewer.campaign_id, head.thread)
+    return replace(body, tracks=tracks_for(before, [who]) | body.tracks | {who: before.get(who, {})})
+
+
+def is_open(sight: Sight, head: LogEntry) -> bool:
+    """Whether this viewer could still answer the card."""
+    body, scene = head.body, sight.scene
+    if body.undone or head.session != scene.session or not sight.sees_outcome(body):
+        return False
+    return read_fight(body.tracks.get(TABLE, {})).fights_ended == scene.fight.fights_ended
+
+
 def openings(sight: Sight, head: LogEntry) -> list[Opening]:
     return sight.scene.once((openings, sight.viewer, head.ref), lambda: list(_openings(sight, head)))
 
 
 def _openings(sight: Sight, head: LogEntry) -> Iterator[Opening]:
     body, scene, declared = head.body, sight.scene, head.body.declared
-    if not isinstance(declared, DeclaredWithSaves) or body.undone:
-        return
-    if head.session != scene.session or not sight.sees_outcome(body):
-        return
-    if read_fight(body.tracks.get(TABLE, {})).fights_ended != scene.fight.fights_ended:
+    if not isinstance(declared, DeclaredWithSaves) or not is_open(sight, head):
         return
     mine = [each.key for each in scene.present if sight.viewer.plays(each.key)]
     able = [key for key in mine if scene.creature(key).abilities or scene.creature(key).statuses]
@@ -107,6 +122,8 @@ def _openings(sight: Sight, head: LogEntry) -> Iterator[Opening]:
         for result in own.with_saves:
             if result is own and isinstance(declared, DeclaredRoll):
                 yield from _ruleset_reactions(sight, body, declared, place, row)
+            elif result is own:
+                yield from _against_plain_damage(sight, body, declared, place, row)
             moment = Moment(scene, body, declared, place, result)
             for answer in (each for who in able for each in moment.answers(who)):
                 yield Opening(answer.key, answer.name, place, row, answer.who, answer)
@@ -117,6 +134,10 @@ def _ruleset_reactions(sight: Sight, body: Body, declared: DeclaredRoll, place: 
     scene, results = sight.scene, body.report.results
     if results[place].waiting or place in declared.verdicts or (body.secrecy != "public" and not sight.viewer.is_gm):
         return
+    # It is all one blow, so damage that came with a further save counts.
+    own = results[place]
+    hurt = (each.damage for each in own.with_saves if each.target == own.target and each.damage and each.damage.dealt)
+    results = (*results[:place], dataclasses.replace(own, damage=next(hurt, None)), *results[place + 1 :])
     traits = declared.stats.get("traits") if isinstance(declared, DeclaredAttack) else None
     for reaction in scene.rules.reactions:
         who = declared.actor if reaction.to == "own_roll" else results[place].target
@@ -124,6 +145,21 @@ def _ruleset_reactions(sight: Sight, body: Body, declared: DeclaredRoll, place: 
         if settled or not sight.viewer.plays(who) or who not in scene.members:
             continue
         if not reactions.answers(reaction, results, place, traits if isinstance(traits, list) else ()):
+            continue
+        if reactions.can_react(reaction, scene.creature_with(who, body.tracks), scene.creature(who)):
+            yield Opening(reaction.key, reaction.label, place, row, who)
+
+
+def _against_plain_damage(
+    sight: Sight, body: Body, declared: DeclaredWithSaves, place: int, row: int
+) -> Iterator[Opening]:
+    """Damage that is no attack: the GM's own, or what comes as a turn starts."""
+    scene, results = sight.scene, body.report.results
+    who, name = results[place].target, results[place].name
+    if who not in scene.members or not sight.viewer.plays(who):
+        return
+    for reaction in (each for each in scene.rules.reactions if each.to == "damage"):
+        if reaction.key in answered(declared, who, name) or not reactions.answers(reaction, results, place, ()):
             continue
         if reactions.can_react(reaction, scene.creature_with(who, body.tracks), scene.creature(who)):
             yield Opening(reaction.key, reaction.label, place, row, who)

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from ..forms import corrections, countdowns, fight, rolls, states
+from ..forms import corrections, countdowns, fight, rolls, states, teamwork
 from . import acting, address, editing, record, seats, sheets, table
 
 FORMS = {
@@ -40,6 +40,9 @@ FORMS = {
     "fix": corrections.FixForm,
     "rejudge": corrections.RejudgeForm,
     "react": corrections.ReactForm,
+    "help": teamwork.HelpForm,
+    "join-in": teamwork.JoinForm,
+    "other-roll": teamwork.OtherRollForm,
     "reveal": corrections.RevealForm,
     "damage-dice": corrections.DamageDiceForm,
 }

@@ -13,6 +13,7 @@ from ...log.entries import (
     DeclaredCheck,
     DeclaredDice,
     DeclaredRest,
+    DeclaredRoll,
     DeclaredTracks,
     DeclaredUpkeep,
     DeclaredWithSaves,
@@ -25,6 +26,8 @@ from ...rules.tracks import TABLE, State
 from .attacks import run_attack
 from .changes import run_adjustment, run_rest, run_tracks
 from .checks import run_check, run_dice
+from .tag_team import run_tag_team
+from .teamwork import partner_in
 from .upkeep import run_upkeep
 
 
@@ -34,6 +37,8 @@ def run(scene: Scene, declared: Declared, dice: Dice, saves: Dice, secrecy: Secr
     Raises Refused, or DiceNeeded if real dice must be typed before anything can be logged.
     """
     match declared:
+        case DeclaredAttack() if partner := partner_in(declared):
+            return run_tag_team(scene, declared, partner, dice, saves, public=secrecy == "public")
         case DeclaredAttack():
             return run_attack(scene, declared, dice, saves, public=secrecy == "public")
         case DeclaredCheck():
@@ -75,6 +80,8 @@ def cast_of(scene: Scene, declared: Declared) -> list[str]:
             keys = [declared.subject]
     if isinstance(declared, DeclaredWithSaves):
         keys += [each.who for each in declared.answers]
+    if isinstance(declared, DeclaredRoll):
+        keys += [each.who for each in declared.joined]
     return [key for key in dict.fromkeys(keys) if key not in ("", TABLE)]
 
 

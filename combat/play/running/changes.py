@@ -17,6 +17,7 @@ from ...rules.ruleset import SomeCreature
 from ...rules.terms import Outcome, Tally, Term, roll_terms, total_of
 from ...rules.tracks import TABLE, Effect, expire, put
 from ...rules.wording import Phrase
+from .answered import answered
 from .blows import LOSES, after_blow, grant_temporary, heal, settled, unknown_types, wounds
 from .checks import tally_of
 from .unfolding import Unfolding
@@ -35,7 +36,8 @@ def run_adjustment(scene: Scene, declared: DeclaredAdjustment, dice: Dice, saves
             terms = typed_terms(DAMAGE, typed_damage(declared.notation, scene.rules.damage_types), key="dice")
             damage = land(roll_terms(terms, dice), target, scene.rules.resist)
             by_type = {portion.type: portion.dealt for portion in damage.portions}
-            card.apply(wounds(card.scene, Blow(target=target, by_type=by_type, house=scene.house)))
+            blow = Blow(target=target, by_type=by_type, house=scene.house, answered=answered(declared, key))
+            card.apply(wounds(card.scene, blow))
             result = Result(Outcome(""), key, damage=damage, saves=after_blow(card, key, damage.dealt))
             notes = unknown_types(scene, by_type)
         else:

@@ -18,6 +18,7 @@ from ...rules.terms import Outcome, Tally, Term, Throw, roll_terms, total_of
 from ...rules.tracks import put
 from .attacks import taken
 from .strikes import overruled
+from .teamwork import choose, group_rolls, joiners_check, partner_in
 from .unfolding import Unfolding, forced
 
 
@@ -33,14 +34,22 @@ def run_check(scene: Scene, declared: DeclaredCheck, dice: Dice, secrecy: Secrec
     card.apply(check.costs(attempt))
     for ability in attempt.chosen:
         card.pay(actor, ability, usual_slot(attempt.actor, ability), amount=1)
-    attempt = replace(attempt, check=check.key, boosts=card.boosts(declared.answers))
+    others, from_group = group_rolls(card, declared, dice)
+    attempt = replace(attempt, check=check.key, boosts=(*card.boosts(declared.answers), *from_group))
     result = forced(roll_check(check, attempt, declared.difficulty, dice), attempt.boosts)
-    result = overruled(result, declared.verdicts.get(0))
+    second = None
+    if partner := partner_in(declared):
+        second, theirs = joiners_check(card, declared, partner, dice)
+        result, unused = choose(card, declared, {actor: result, partner.who: theirs})
+        others.append(unused)
+    result = replace(overruled(result, declared.verdicts.get(0)), saves=tuple(others))
     paid = ruling(*card.effects, *card.take_notes(), *(used_up(attempt) if result.roll else ()))
     throw = result.roll.against(result.defense or 0) if result.roll else Throw((), 0, 0)
     # What a blind roll brings would give its result away, so it waits until the roll is revealed.
     waits = secrecy == "blind" and not check.counts_when_blind
     then = Ruling() if waits else check.then(attempt, result.outcome, throw)
+    if second and not waits:
+        then = then.plus(check.then(replace(second, table=scene.after(then.effects).table), result.outcome, throw))
     answered = [set_request(actor, check.key, None)]
     if declared.uses_turn:
         answered.append(put(actor, MADE + check.key, 1))

@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from ...ruleset import Reaction, Ruleset, Turns
+from ...ruleset import Reaction, Turns
+from ...teamwork import TeamRuleset
 from ...tracks import Track
 from .harm import damage, half, marks, resist, wound
 from .hope import costs, seize
 from .moves import death_moves, rest_moves, rest_of
-from .rolls import aftermath, to_hit, trait_rolls
-from .sheets import HIDDEN, RESTRAINED, VULNERABLE, HouseRules, Options, Sheet, Weapon, implied, tracks
+from .rolls import aftermath, save_dc, to_hit, trait_rolls
+from .sheets import CONDITIONS, TRAITS, HouseRules, Options, Sheet, Weapon, can_help, implied, tracks
 
-RULESET = Ruleset(
+RULESET = TeamRuleset(
     key="daggerheart",
     name="Duality dice (Daggerheart™ Compatible)",
     sheet=Sheet,
@@ -25,6 +26,7 @@ RULESET = Ruleset(
     marks=marks,
     costs=costs,
     aftermath=aftermath,
+    save_dc=save_dc,
     halve=half,
     tracks=tracks,
     table_tracks=lambda party: (
@@ -32,7 +34,7 @@ RULESET = Ruleset(
         Track("gm_move", "Free GM move", 0, 1, "pips", resets=("turn", "fight"), quiet=True),
         Track("short_rests", "Short rests", 0, 3, "none"),
     ),
-    conditions=(HIDDEN, RESTRAINED, VULNERABLE),
+    conditions=CONDITIONS,
     implied=implied,
     checks=(*trait_rolls(), *death_moves(), *rest_moves("short"), *rest_moves("long")),
     turns=Turns(spotlight=True, seize=seize),
@@ -42,6 +44,8 @@ RULESET = Ruleset(
             "armor_slot", "Armor Slot", "damage", lambda each: each["armor"], option="armor_slot", not_against="direct"
         ),
     ),
+    can_help=can_help,
+    action_rolls={name: f"{name}_reaction" for name in TRAITS},
     tints={"Hope": "bright", "hope": "bright", "Fear": "dark", "fear": "dark"},
     samples=Path(__file__).parent.with_suffix(".toml"),
 )

@@ -64,7 +64,9 @@ def half(amount: int) -> int:
 
 def uses_armor(blow: Blow) -> bool:
     attack = blow.attack
-    return bool(attack and attack.options.armor_slot and "direct" not in attack.weapon.traits and blow.amount)
+    if attack is None:
+        return bool("armor_slot" in blow.answered and blow.amount)
+    return bool(attack.options.armor_slot and "direct" not in attack.weapon.traits and blow.amount)
 
 
 def marks(blow: Blow) -> int:

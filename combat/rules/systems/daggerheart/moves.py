@@ -67,7 +67,7 @@ PREPARATION = {1: "Prepare", 2: "Prepare with an ally"}
 
 
 def short_rest_roll(attempt: Attempt) -> Plan:
-    tier = 1 + sum(attempt.sheet.level >= first for first in (2, 5, 8))
+    tier = attempt.sheet.tier
     return Plan((Term("", Pool(1, 4), key="rest"),), (Term("Tier", tier, key="tier"),), lambda throw: Outcome(""))
 
 

@@ -94,8 +94,17 @@ def to_hit(attack: Attack) -> Plan:
     return player_roll(attack, terms, blaze if attack.actor.has(BLAZING) else duality("hit", "miss"))
 
 
+def save_dc(attack: Attack) -> int:
+    """An adversary's feature that names no Difficulty uses the adversary's own."""
+    if attack.actor.is_pc:
+        raise Refused(f"{attack.name or 'This'} needs a Difficulty for its reaction roll: type it on the ability.")
+    return attack.sheet.defense
+
+
 def aftermath(attack: Attack, outcome: Outcome) -> Ruling:
     actor = attack.actor
+    if attack.weapon.helps:
+        return Ruling()
     if actor.has(BLAZING):
         return ruling(put(actor.key, "fate", FATES.index(DEAD)), actor.note(DIES_BLAZING))
     return hope_or_fear(attack, outcome).plus(ruling(*actor.lose(HIDDEN)))
@@ -107,6 +116,8 @@ def aftermath(attack: Attack, outcome: Outcome) -> Ruling:
 def trait_roll(name: str, reaction: bool, attempt: Attempt) -> Plan:
     if reaction and attempt.options.helpers:
         raise Refused("Nobody can Help with a reaction roll.")
+    if reaction and (attempt.options.partner or attempt.options.group):
+        raise Refused("Only an action roll can be made as a tag team or a group.")
     terms = trait(attempt, name) + bonuses(attempt, "save" if reaction else "check")
     if not attempt.actor.is_pc:
         return adversary_roll(attempt, terms, adversary_check)

@@ -5,11 +5,12 @@ from typing import Literal, TypeAlias
 
 from ... import attack as core
 from ... import creature
-from ...creature import Condition, Creature
+from ...creature import Condition, Creature, names_of
 from ...damage_types import DamageTypes
 from ...errors import RulesError
 from ...expression import Pool
 from ...fields import Allies, Chip, Choice, Flags, NamedNumbers, Number, OptionalNumber, Record, Toggle, Words, titled
+from ...teamwork import suits_tag_team
 from ...terms import Term
 from ...tracks import Track
 
@@ -21,11 +22,13 @@ DAMAGE_TYPES = DamageTypes(
     dict.fromkeys(("phy", "phys", "slashing", "piercing", "bludgeoning", "slash", "pierce", "bash"), "physical")
     | dict.fromkeys(("mag", "magical"), "magic"),
 )
+TAG_TEAM_HOPE = 3
 DUALITY = (Term("Hope", Pool(1, 12), key="Hope"), Term("Fear", Pool(1, 12), key="Fear"))
 
 HIDDEN = Condition("hidden", "Hidden", against="disadvantage")
 VULNERABLE = Condition("vulnerable", "Vulnerable", against="advantage")
 RESTRAINED = Condition("restrained", "Restrained")
+CONDITIONS = (HIDDEN, RESTRAINED, VULNERABLE)
 DYING = Condition("dying", "Owing a death move", helpless=True)
 BLAZING = Condition("blazing", "In a Blaze of Glory")
 UNCONSCIOUS = Condition("unconscious", "Unconscious", helpless=True)
@@ -52,6 +55,13 @@ class Sheet(creature.Sheet):
     knowledge = Number("Knowledge", 0, -10, 20, role="pc")
     experiences = NamedNumbers("Experiences", help="For example: Tracker +2, Sailor +2")
 
+    @property
+    def tier(self) -> int:
+        return 1 + sum(self.level >= first for first in (2, 5, 8))
+
+    def figure(self, name: str) -> int:
+        return self.tier if name == "tier" else super().figure(name)
+
     def validate(self) -> None:
         if self.major and self.severe and self.severe < self.major:
             raise RulesError("severe: The Severe threshold cannot be below the Major one.")
@@ -59,9 +69,20 @@ class Sheet(creature.Sheet):
 
 class Weapon(core.Weapon):
     damage_types = DAMAGE_TYPES
+    condition_names = names_of(CONDITIONS)
+    figure_names = {"": "Nothing", **titled("level", "tier", "proficiency", *TRAITS)}
     trait = Choice("Trait", "", {"": "The better of Strength and Finesse", **titled(*TRAITS)})
     traits = Flags("Features", titled("reliable", "powerful", "massive", "brutal", "deadly", "direct"))
     save = Choice("Reaction roll", "", {"": "None"} | {f"{name}_reaction": name.capitalize() for name in TRAITS})
+
+
+def can_help(ally: Creature[Sheet]) -> bool:
+    return bool(ally["hope"]) and not ally.helpless
+
+
+def could_tag_team(attempt: "Attempt") -> bool:
+    suits = not isinstance(attempt, core.Attack) or suits_tag_team(attempt.weapon)
+    return suits and bool(attempt.actor["tag_team"]) and attempt.actor["hope"] >= TAG_TEAM_HOPE
 
 
 class Options(core.Options):
@@ -79,8 +100,12 @@ class Options(core.Options):
         "Help an Ally, for 1 Hope each",
         checks=True,
         priced=True,
-        able=lambda ally: ally["hope"] and not ally.helpless,
+        able=can_help,
         when=lambda attempt: attempt.actor.is_pc and rolls_dice(attempt),
+    )
+    partner = Allies("Tag team, for 3 Hope", checks=True, able=lambda ally: not ally.helpless, when=could_tag_team)
+    group = Toggle(
+        "Lead a group action", checks=True, when=lambda attempt: attempt.actor.is_pc and not isinstance(attempt, core.Attack)
     )
     armor_slot = Toggle("Target marks an Armor Slot", gm_only=True, when=lambda attack: attack.target["armor"])
 
@@ -109,6 +134,7 @@ def tracks(each: Creature[Sheet]) -> Iterator[Track]:
         yield Track("hope", "Hope", 2, max(0, 6 - each.values.get("scars", 0)), "pips")
         yield Track("armor", "Armor", sheet.armor_score, sheet.armor_score, "pips", quiet=not sheet.armor_score)
         yield Track("scars", "Scars", 0, 6, quiet=True)
+        yield Track("tag_team", "Tag team", 1, 1, "pips", resets=("session",), quiet=True)
         yield Track("fate", "Fate", 0, len(FATES) - 1, "none", resets=("heal",))
         for rest in RESTS:
             yield Track(f"{rest}_moves", f"{rest.title()} rest moves", 0, 2, resets=("turn", "fight"), quiet=True)
