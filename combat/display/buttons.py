@@ -85,7 +85,9 @@ def _teamwork_button(sight: Sight, body: Body, command: Help | Join) -> Offer:
     whose = f": {sight.name(command.character)}" if sight.viewer.is_gm else ""
     if isinstance(command, Help):
         return Offer(f"Help{whose}", f"{sight.viewer.base}help/{query}")
-    team = "group action" if isinstance(body.declared, DeclaredRoll) and body.declared.options.get(GROUP) else "tag team"
+    team = (
+        "group action" if isinstance(body.declared, DeclaredRoll) and body.declared.options.get(GROUP) else "tag team"
+    )
     return Offer(f"Join the {team}{whose}…", f"{sight.viewer.base}join-in/{query}", asks=True, look="urgent")
 
 

@@ -154,7 +154,9 @@ class UseOtherRoll(CardCommand):
         assert partner
         counted = next(each.about for each in notes if each.phrase == COUNTS.key)
         other = partner.who if counted == declared.actor else declared.actor
-        body = as_it_was(context, replace(body, declared=replace(declared, counting=other)), same_dice(context, body, {}))
+        body = as_it_was(
+            context, replace(body, declared=replace(declared, counting=other)), same_dice(context, body, {})
+        )
         revise(context, Revision(head, noting(body, change(context, CHOSE, (other,)))))
 
 
@@ -190,7 +192,8 @@ def invitations(sight: Sight, head: LogEntry) -> Iterator[Help | Join]:
     card, undecided = head.body.card, any(not each.outcome.lands for each in sight.results(head.body))
     for member in (each for each in sight.scene.players if sight.viewer.plays(each.key)):
         helps = undecided and not (sight.viewer.is_gm and member.seat)
-        for command in (Join(card, member.key), *([Help(card, member.key)] if helps else [])):
+        commands: tuple[Help | Join, ...] = (Join(card, member.key), Help(card, member.key))
+        for command in commands if helps else commands[:1]:
             try:
                 command.check_card(sight, head)
             except Refused:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ..log.countdowns import countdowns
 from ..log.entries import LogEntry
 from ..log.scene import Scene
 from ..rules.abilities.costs import uses_left
@@ -21,10 +22,11 @@ def answer(scene: Scene, cards: Iterable[LogEntry]) -> dict[str, object]:
         if result.outcome.verdict or result.roll or result.damage or result.healing or not result.name
     ]
     turn = scene.members[fight.turn[0]].name if fight.turn else None
+    counting = {each.setup.name: each.left for each in countdowns(scene)}
     return {
         "results": results,
         "cast": {member.name: _creature(scene.creature(key), scene.clock) for key, member in scene.members.items()},
-        "table": _tracks(scene.table) | {"round": fight.round, "turn": turn},
+        "table": _tracks(scene.table) | {"round": fight.round, "turn": turn, "countdowns": counting},
     }
 
 

@@ -56,7 +56,8 @@ class ScriptedFight:
             each for each in reading.everything(self.campaign.pk, scene.seq, before) if not each.only_flags
         ]
         self.taken.append(taken)
-        return refusal | answer(scene, [each for each in taken.entries if not each.body.undone])
+        cards = {each.thread: each for each in taken.entries}
+        return refusal | answer(scene, [each for each in cards.values() if not each.body.undone])
 
     def _carry_out(self, step: AnyStep) -> None:
         listed = read_faces(step.faces)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, TypeAlias, TypeVar, get_args
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from ..play.statuses import Lasts
 from ..rules.documents import check_size
@@ -64,12 +64,35 @@ class Use(Step):
     options: Values = {}
     slot: Annotated[int, Meta(ge=0, le=9)] = 0
     amount: Annotated[int, Meta(ge=0, le=999)] | str = 0
+    partners: Names = field(default=(), name="with")
 
 
 class React(Step):
     by: str
     what: str
     slot: Annotated[int, Meta(ge=0, le=9)] = 0
+    at: Names = ()
+
+
+class Join(Step):
+    by: str
+    what: str = ""
+    options: Values = {}
+
+
+class Swap(Step):
+    pass
+
+
+class Countdown(Step):
+    what: str
+    amount: int
+    secret: bool = False
+
+
+class Tick(Step):
+    what: str
+    amount: Annotated[int, Meta(ge=-99, le=99)] = 1
 
 
 class Check(Step):
@@ -77,6 +100,7 @@ class Check(Step):
     what: str
     difficulty: Annotated[int, Meta(ge=0, le=99)] | None = None
     options: Values = {}
+    partners: Names = field(default=(), name="with")
 
 
 class Damage(Step):
@@ -114,8 +138,9 @@ class Effect(Condition):
 
 
 class Remove(Step):
-    at: str
     what: str
+    at: str = ""
+    """Empty for a countdown."""
 
 
 class Rest(Step):
@@ -141,7 +166,7 @@ class Fix(Step):
 
 AnyStep: TypeAlias = (
     Start | Next | End | Spotlight | Initiative | Use | React | Check | Damage | Heal | Temporary | Revive | Set
-    | Condition | Effect | Remove | Rest | Undo | Rejudge | Fix
+    | Condition | Effect | Remove | Rest | Undo | Rejudge | Fix | Join | Swap | Countdown | Tick
 )  # fmt: skip
 STEPS: dict[str, type[AnyStep]] = {kind.__name__.lower(): kind for kind in get_args(AnyStep)}
 
@@ -167,11 +192,13 @@ def _read(what: str, value: object, kind: type[T]) -> T:
     for name in value:
         if name not in fields:
             raise unknown("name", name, fields)
-    for name, field in fields.items():
-        if field.required and name not in value:
+    for name, each in fields.items():
+        if each.required and name not in value:
             raise RulesError(f"{what} needs “{name}”.")
     try:
         return msgspec.convert(value, kind)
+    except UnicodeError:
+        raise RulesError(f"{what} holds text that is not valid Unicode.") from None
     except msgspec.ValidationError as error:
         cause, _, where = str(error).partition(" - at `$.")
         raise RulesError(f"{where.rstrip('`')}: {cause.replace('`', '')}.") from None

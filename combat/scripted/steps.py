@@ -1,25 +1,30 @@
 """Turns each kind of step into the commands that the pages would give."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from characters.access import Viewer
 
 from ..log import reading
-from ..log.entries import LogEntry
+from ..log.countdowns import countdowns
+from ..log.entries import DeclaredRoll, LogEntry
 from ..log.order import turn_order
 from ..log.scene import Scene, scene_of
 from ..log.sight import Sight
-from ..play import Command, attacks, cards, checks, fights, fixing, reacting, statuses, tracks, turns
+from ..play import Command, attacks, cards, checks, fights, fixing, reacting, statuses, teamwork, tracks, turns
+from ..play.countdowns import AddCountdown, ChangeCountdown
 from ..rules.abilities.costs import slot_levels
 from ..rules.attack import Options
 from ..rules.creature import Status
 from ..rules.documents import read_record
 from ..rules.errors import Refused, RulesError
-from ..rules.fields import Allies, DiceField, Number, Record, quoted, unknown, whole_number
+from ..rules.fields import MAX_NAME, UNSTORABLE, Allies, DiceField, Number, Record, quoted, unknown, whole_number
+from ..rules.teamwork import GROUP, PARTNER, TeamRuleset
 from ..rules.tracks import TABLE
 from . import script
 from .script import AnyStep, Names, Values
+
+HELP = "Help"
 
 
 @dataclass
@@ -61,12 +66,22 @@ class Translator:
             case script.Initiative():
                 return [turns.SetInitiative(dict.fromkeys(self.keys(step.at), step.amount))]
             case script.Use():
-                return [self._use(step)]
+                return self._together(self._use(step), step.partners)
             case script.React():
                 return [self._react(step)]
             case script.Check():
                 check = _named("check", step.what, {key: key for key in scene.rules.check})
-                return [checks.RollCheck(self.key(step.by), check, self.options(step.options), step.difficulty)]
+                roll = checks.RollCheck(self.key(step.by), check, self.options(step.options), step.difficulty)
+                return self._together(roll, step.partners)
+            case script.Join():
+                return [self._join(self.key(step.by), step.what, step.options)]
+            case script.Swap():
+                return [teamwork.UseOtherRoll(cards.CardRef.of(self._latest_roll()))]
+            case script.Countdown():
+                return [AddCountdown(_label(step.what), step.amount, step.secret)]
+            case script.Tick():
+                tick = ChangeCountdown(self._countdown(step.what), "down" if step.amount > 0 else "up")
+                return [tick] * abs(step.amount)
             case script.Heal():
                 return [tracks.Adjust("heal", str(step.amount), self.keys(step.at))]
             case script.Temporary():
@@ -81,7 +96,7 @@ class Translator:
             case script.Effect():
                 adds, lasts = read_record("adds", Adds, step.adds), statuses.Duration(step.lasts, step.rounds)
                 attack, save, check, damage = map(str, (adds.attack, adds.save, adds.check, adds.damage))
-                status = Status(step.what, "", attack, save, check, damage, adds.defense)
+                status = Status(_label(step.what), "", attack, save, check, damage, adds.defense)
                 return [statuses.AddNamedEffect(status, self.keys(step.at), lasts)]
             case script.Condition():
                 condition = _named("condition", step.what, {key: key for key in scene.rules.condition})
@@ -89,8 +104,7 @@ class Translator:
                     statuses.AddCondition(condition, self.keys(step.at), statuses.Duration(step.lasts, step.rounds))
                 ]
             case script.Remove():
-                status = Status(step.what, step.what if step.what in scene.rules.condition else "")
-                return [statuses.EndStatus(self.key(step.at), status.track)]
+                return self._remove(step)
             case script.Rest():
                 resting = self.keys(step.at) or tuple(each.key for each in scene.players or scene.present)
                 return [tracks.Rest(step.what, resting, str(step.amount))]
@@ -140,7 +154,7 @@ class Translator:
         able = (key for key in order[after:] + order[:after] if not scene.creature(key).is_out)
         return turns.Spotlight(next(able, order[0]))
 
-    def _use(self, step: script.Use) -> Command:
+    def _use(self, step: script.Use) -> attacks.Attack:
         """A spell is cast at its own level, or at the lowest for which the sheet has slots."""
         scene, actor = self.scene, self.key(step.by)
         owned = {each.key: each for each in (*scene.weapons(actor), *scene.members[actor].weapons)}
@@ -153,22 +167,69 @@ class Translator:
         targets = self.keys(step.at) or ((actor,) if ability.stats.helps else ())
         return attacks.Attack(actor, ability.key, targets, options)
 
+    def _together(self, roll: attacks.Attack | checks.RollCheck, partners: Names) -> Iterator[Command]:
+        """They join as a tag team, unless the roll leads a group action."""
+        keys = self.keys(partners)
+        if keys and not isinstance(self.scene.rules, TeamRuleset):
+            raise Refused("In these rules, nobody joins in another's roll.")
+        if keys and not roll.options[GROUP]:
+            roll = replace(roll, options=roll.options.but(**{PARTNER: keys}))
+        yield roll
+        yield from (self._join(key, "", {}) for key in keys)
+
+    def _join(self, who: str, what: str, options: Values) -> Command:
+        head, sight = self._latest_roll(), Sight(self._gm, self.scene)
+        join = teamwork.Join(head.body.card, who, options=self.options(options))
+        ways = teamwork.ways_to_join(sight.scene, join.roll(sight, head), who)
+        names = {key: key for key in ways if key in sight.scene.rules.check} | {name: key for key, name in ways.items()}
+        return replace(join, using=_named("way to join", what, names)) if what else join
+
+    def _latest_roll(self) -> LogEntry:
+        """The latest attack or check."""
+        for head in reading.heads_backwards(self._gm.campaign_id, self.scene.seq):
+            if isinstance(head.body.declared, DeclaredRoll):
+                return head
+        raise Refused("Nothing has been rolled yet.")
+
+    def _countdown(self, name: str) -> str:
+        return _named("countdown", name, {each.setup.name: each.key for each in countdowns(self.scene)})
+
+    def _remove(self, step: script.Remove) -> list[Command]:
+        """By its own name; or else whatever brings the condition, or the spell that it concentrates on."""
+        if not step.at:
+            return [ChangeCountdown(self._countdown(step.what), "remove")]
+        creature, wanted = self.scene.creature(self.key(step.at)), _label(step.what).casefold()
+        found = [each for each in creature.statuses if wanted in (each.condition, each.name.casefold())]
+        found = found or [each for each in creature.statuses if wanted in each.conditions]
+        if not found and wanted == creature.concentrating.casefold():
+            return [statuses.StopConcentrating(creature.key)]
+        if not found:
+            raise Refused(f"{creature.name} has no {step.what} to remove.")
+        return [statuses.EndStatus(creature.key, each.track) for each in found]
+
     def _react(self, step: script.React) -> Command:
         """On the latest card with dice, or else on that of the latest `use`."""
         scene, who = self.scene, self.key(step.by)
         names = [*(each.label for each in scene.rules.reactions), *scene.rules.catalogue]
         names += [each.name for member in scene.members.values() for each in member.weapons]
-        label = _named("reaction", step.what, {name: name for name in names})
+        offered = [HELP] if isinstance(scene.rules, TeamRuleset) else []
+        label, at = _named("reaction", step.what, {name: name for name in (*names, *offered)}), self.keys(step.at)
+        if label in offered and label not in names:
+            return teamwork.Help(self._latest_roll().body.card, who)
         rolled = [[each for each in taken.entries if each.body.declared] for taken in self._taken]
         used = [each.entries[:1] for each in self._taken if isinstance(each.step, script.Use) and each.entries]
         for entry in (*next(filter(None, reversed(rolled)), ()), *next(reversed(used), ())):
             head = self._head(entry)
+            targets = [each.target for own in head.body.report.results for each in own.with_saves]
             for each in reacting.openings(Sight(self._gm, scene), head):
-                if (each.who, each.label, each.slot) == (who, label, step.slot or each.slot):
+                aimed = not at or targets[each.row] in at
+                if aimed and (each.who, each.label, each.slot) == (who, label, step.slot or each.slot):
                     return reacting.React(cards.CardRef.of(head), each.key, each.row, slot=each.slot, who=who)
         raise Refused(f"{label} is not open to {step.by} on the latest card.")
 
     def _undo(self, taken: Taken) -> Iterator[Command]:
+        if isinstance(taken.step, script.Initiative):
+            raise Refused("Initiative is not undone. Give another “initiative” step instead.")
         for entry in reversed(taken.entries):
             if entry.seq != entry.thread:
                 yield cards.TakeBack(self._card(entry), entry.seq)
@@ -191,6 +252,13 @@ class Translator:
 
     def _card(self, entry: LogEntry) -> cards.CardRef:
         return cards.CardRef.of(self._head(entry))
+
+
+def _label(name: str) -> str:
+    """Of an effect or a countdown."""
+    if not 0 < len(name.strip()) <= MAX_NAME or UNSTORABLE.search(name):
+        raise RulesError(f"what: {quoted(name)} is not a name of 1 to {MAX_NAME} ordinary characters.")
+    return name.strip()
 
 
 def _named(what: str, name: str, known: Mapping[str, str]) -> str:

@@ -13,7 +13,7 @@ from ...rules.dice.notation import parse
 from ...rules.dice.throwing import Dice
 from ...rules.errors import Refused
 from ...rules.resolve import Result
-from ...rules.ruleset import SomeCreature
+from ...rules.ruleset import SomeBlow, SomeCreature
 from ...rules.terms import Outcome, Tally, Term, roll_terms, total_of
 from ...rules.tracks import TABLE, Effect, expire, put
 from ...rules.wording import Phrase
@@ -36,7 +36,7 @@ def run_adjustment(scene: Scene, declared: DeclaredAdjustment, dice: Dice, saves
             terms = typed_terms(DAMAGE, typed_damage(declared.notation, scene.rules.damage_types), key="dice")
             damage = land(roll_terms(terms, dice), target, scene.rules.resist)
             by_type = {portion.type: portion.dealt for portion in damage.portions}
-            blow = Blow(target=target, by_type=by_type, house=scene.house, answered=answered(declared, key))
+            blow: SomeBlow = Blow(target=target, by_type=by_type, house=scene.house, answered=answered(declared, key))
             card.apply(wounds(card.scene, blow))
             result = Result(Outcome(""), key, damage=damage, saves=after_blow(card, key, damage.dealt))
             notes = unknown_types(scene, by_type)

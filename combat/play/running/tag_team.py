@@ -59,7 +59,9 @@ def run_tag_team(
 
 def _joining(card: Unfolding, declared: DeclaredAttack, partner: Joiner) -> SomeAttack:
     """The partner's attack, paid for. What goes with their own hits is left out."""
-    theirs = DeclaredAttack(actor=partner.who, weapon=partner.weapon, stats=partner.stats, options=partner.options, targets=declared.targets)
+    theirs = DeclaredAttack(
+        actor=partner.who, weapon=partner.weapon, stats=partner.stats, options=partner.options, targets=declared.targets
+    )
     attack = _opening(card.scene, theirs)
     card.apply(ruling(attack.actor.note(JOINS, weapon=partner.weapon)))
     _pay(card, attack, theirs)

@@ -1,4 +1,4 @@
-"""Rolls that others have joined. In a tag team one of two rolls counts for both; a group's rolls add to its leader's."""
+"""Rolls that others have joined. In a tag team one of two rolls counts for both; a group's add to its leader's."""
 
 from collections.abc import Mapping
 from dataclasses import replace

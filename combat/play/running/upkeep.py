@@ -13,7 +13,7 @@ from ...rules.damage import DAMAGE, land, own_terms, typed_terms
 from ...rules.dice.notation import parse
 from ...rules.dice.throwing import Dice
 from ...rules.resolve import Result
-from ...rules.ruleset import SomeCreature
+from ...rules.ruleset import SomeBlow, SomeCreature
 from ...rules.terms import Outcome, Tally, Term, roll_terms, total_of
 from ...rules.tracks import USES, put
 from .answered import answered
@@ -77,7 +77,7 @@ def _tick(card: Unfolding, key: str, name: str, gives: str, terms: list[Term]) -
         return replace(result, healing=benefit(card, gives, terms, key, dice))
     damage = land(roll_terms(terms, dice), creature, card.rules.resist)
     by_type = {portion.type: portion.dealt for portion in damage.portions}
-    blow = Blow(target=creature, by_type=by_type, house=card.start.house, answered=answered(card.declared, key, name))
+    blow: SomeBlow = Blow(target=creature, by_type=by_type, house=card.start.house, answered=answered(card.declared, key, name))
     card.apply(wounds(card.scene, blow))
     return replace(result, damage=damage, saves=after_blow(card, key, damage.dealt, prefix))
 

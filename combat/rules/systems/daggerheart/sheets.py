@@ -22,6 +22,7 @@ DAMAGE_TYPES = DamageTypes(
     dict.fromkeys(("phy", "phys", "slashing", "piercing", "bludgeoning", "slash", "pierce", "bash"), "physical")
     | dict.fromkeys(("mag", "magical"), "magic"),
 )
+FIGURES = {"": "Nothing", **titled("level", "tier", "proficiency", *TRAITS)}
 TAG_TEAM_HOPE = 3
 DUALITY = (Term("Hope", Pool(1, 12), key="Hope"), Term("Fear", Pool(1, 12), key="Fear"))
 
@@ -70,7 +71,7 @@ class Sheet(creature.Sheet):
 class Weapon(core.Weapon):
     damage_types = DAMAGE_TYPES
     condition_names = names_of(CONDITIONS)
-    figure_names = {"": "Nothing", **titled("level", "tier", "proficiency", *TRAITS)}
+    figure_names = FIGURES
     trait = Choice("Trait", "", {"": "The better of Strength and Finesse", **titled(*TRAITS)})
     traits = Flags("Features", titled("reliable", "powerful", "massive", "brutal", "deadly", "direct"))
     save = Choice("Reaction roll", "", {"": "None"} | {f"{name}_reaction": name.capitalize() for name in TRAITS})
@@ -105,7 +106,9 @@ class Options(core.Options):
     )
     partner = Allies("Tag team, for 3 Hope", checks=True, able=lambda ally: not ally.helpless, when=could_tag_team)
     group = Toggle(
-        "Lead a group action", checks=True, when=lambda attempt: attempt.actor.is_pc and not isinstance(attempt, core.Attack)
+        "Lead a group action",
+        checks=True,
+        when=lambda attempt: attempt.actor.is_pc and not isinstance(attempt, core.Attack),
     )
     armor_slot = Toggle("Target marks an Armor Slot", gm_only=True, when=lambda attack: attack.target["armor"])
 
