@@ -49,7 +49,9 @@ def test_a_tag_teams_critical_is_one_for_both():
 
 def test_the_first_roll_stands_until_the_partner_joins_and_either_roll_can_count():
     play(
-        step("use", {"Ogre": {"hp": 8}, "table": {"fear": 3}}, **AXE, options={"partner": ["Bryn"]}, d12=[4, 9], d8=[2]),
+        step(
+            "use", {"Ogre": {"hp": 8}, "table": {"fear": 3}}, **AXE, options={"partner": ["Bryn"]}, d12=[4, 9], d8=[2]
+        ),
         step("join", refused=True, by="Cai"),
         step("join", {"Ogre": {"hp": 7}, "Bryn": {"hope": 3}, "table": {"fear": 2}}, by="Bryn", what="Rod", others=4),
         step("join", refused=True, by="Bryn"),
@@ -64,7 +66,9 @@ def test_a_tag_team_needs_its_hope_one_partner_and_is_started_once():
         step("use", refused=True, by="Bryn", what="Bow", at="Ogre", **{"with": "Ash"}),
         step("use", refused=True, **AXE, **{"with": ["Bryn", "Cai"]}),
         step("use", refused=True, **AXE, **{"with": "Ogre"}),
-        step("check", {"Bryn": {"hope": 3}}, by="Ash", what="agility", difficulty=9, d12=[1, 2, 9, 1], **{"with": "Bryn"}),
+        step(
+            "check", {"Bryn": {"hope": 3}}, by="Ash", what="agility", difficulty=9, d12=[1, 2, 9, 1], **{"with": "Bryn"}
+        ),
         step("set", at="Ash", tracks={"hope": 6}),
         step("use", refused=True, **TOGETHER),
     )

@@ -5,11 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from combat.archive.verify import differences
-from combat.display.countdowns import countdowns_of
 from combat.log.scene import scene_of
 from tests.building import make_campaign, make_character
 
-from .people import gm, player, screen
+from .people import gm, player
 
 
 @pytest.fixture

@@ -77,7 +77,9 @@ def _tick(card: Unfolding, key: str, name: str, gives: str, terms: list[Term]) -
         return replace(result, healing=benefit(card, gives, terms, key, dice))
     damage = land(roll_terms(terms, dice), creature, card.rules.resist)
     by_type = {portion.type: portion.dealt for portion in damage.portions}
-    blow: SomeBlow = Blow(target=creature, by_type=by_type, house=card.start.house, answered=answered(card.declared, key, name))
+    blow: SomeBlow = Blow(
+        target=creature, by_type=by_type, house=card.start.house, answered=answered(card.declared, key, name)
+    )
     card.apply(wounds(card.scene, blow))
     return replace(result, damage=damage, saves=after_blow(card, key, damage.dealt, prefix))
 

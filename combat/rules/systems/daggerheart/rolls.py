@@ -97,7 +97,7 @@ def to_hit(attack: Attack) -> Plan:
 def save_dc(attack: Attack) -> int:
     """An adversary's feature that names no Difficulty uses the adversary's own."""
     if attack.actor.is_pc:
-        raise Refused(f"{attack.name or 'This'} needs a Difficulty for its reaction roll: type it on the ability.")
+        raise Refused("These rules give no way to work out the save's difficulty: type it on the weapon.")
     return attack.sheet.defense
 
 
