@@ -63,7 +63,7 @@ def recap_of(sight: Sight, cards: Iterable[Card]) -> Recap:
         for place, row in enumerate(card.rows):
             if row.helps:
                 continue
-            if row.damage is not None and row.target:
+            if row.damage is not None and row.target and row.target_key not in sight.scene.scenery:
                 score(row.target_key, row.target).taken += row.damage
             if card.kind not in ("attack", "check"):
                 continue

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from ..display.roster import acting
 from ..log.sheets import CarriedWeapon, Member
 from ..log.sight import Sight
-from ..play.attacks import possible_targets
+from ..play.attacks import possible_targets, worth_listing
 from ..rules.attack import Weapon
 from ..rules.ruleset import SomeAttack, SomeCreature
 from .options import readable_options
@@ -34,6 +34,8 @@ class Lineup:
     """The targets chosen, by the name of their field. A group has a field for each of its members."""
     attack: SomeAttack
     """The first attacker's attack on the first target, which the options and the odds are for."""
+    extras: frozenset[str] = frozenset()
+    """The keys of weapons and targets that everyone has, and seldom wants. They come last."""
 
     @property
     def attackers(self) -> list[Member]:
@@ -52,20 +54,27 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     choice = data.get("actor", "") if data.get("actor") in choices else _likeliest(sight, choices)
     attackers = choices[choice]
     actor = attackers[0]
-    weapons = scene.weapons(actor.key)
+    together = [each.key for each in attackers] if len(attackers) > 1 else []
+    weapons = tuple(each for each in scene.weapons(actor.key) if not (together and each.stats.whom == "self"))
     weapon = next((each for each in weapons if each.key == data.get("weapon")), weapons[0])
 
-    together = [each.key for each in attackers] if len(attackers) > 1 else []
-    others = (scene.creature(key) for key in possible_targets(sight, actor.key, weapon.stats) if key not in together)
+    possible = [key for key in possible_targets(sight, actor.key, weapon.stats) if key not in together]
+    others = (scene.creature(key) for key in possible if key not in scene.scenery)
     unlikely = {each.key: _unlikely(actor, weapon.stats, each) for each in others}
     targets = sorted(unlikely, key=unlikely.__getitem__)
     if not targets or (targets == [actor.key] and not weapon.stats.helps):
         return None
     likely = [key for key in targets if not any(unlikely[key])] or targets
+    scenery = (
+        [] if together else [key for key in worth_listing(possible, data.getlist("target")) if key in scene.scenery]
+    )
+    targets = [*targets, *scenery]
     aims = _group_aims(attackers, targets, likely, data) if len(attackers) > 1 else _aims(targets, likely, data)
     first = next((keys[0] for keys in aims.values() if keys not in ([], [NOBODY])), likely[0])
     attack = scene.attack(actor.key, weapon.stats, readable_options(scene.rules.options, data), first, weapon.name)
-    return Lineup(choices, choice, weapons, weapon, targets, likely, aims, attack)
+    return Lineup(
+        choices, choice, weapons, weapon, targets, likely, aims, attack, scene.implied(actor.key) | {*scenery}
+    )
 
 
 def _unlikely(actor: Member, weapon: Weapon, target: SomeCreature) -> tuple[bool, ...]:
@@ -76,12 +85,13 @@ def _unlikely(actor: Member, weapon: Weapon, target: SomeCreature) -> tuple[bool
 
 
 def _attacker_choices(sight: Sight) -> dict[str, list[Member]]:
-    """Each character that this viewer plays; and before the first of a group, all of it that still stands."""
+    """Each character that this viewer plays; and before the first of a group, all of it that can still act."""
     scene, choices = sight.scene, {}
     mine = sorted((each for each in sight.members if sight.viewer.plays(each.key)), key=lambda each: each.role == "pc")
     groups: dict[str, list[Member]] = {}
     for member in mine:
-        if member.group and not scene.creature(member.key).is_out and not scene.is_hidden(member.key):
+        creature = scene.creature(member.key) if member.group else None
+        if creature and not creature.is_out and not creature.helpless and not scene.is_hidden(member.key):
             groups.setdefault(member.group, []).append(member)
     for member in mine:
         group = groups.get(member.group, [])
@@ -99,10 +109,14 @@ def _likeliest(sight: Sight, choices: dict[str, list[Member]]) -> str:
     return (in_turn or alone or list(choices))[0]
 
 
-def _aims(targets: list[str], likely: list[str], data: QueryDict) -> dict[str, list[str]]:
+def _still_meant(key: str, likely: list[str], data: QueryDict) -> bool:
     # `aimed` holds those that were likely when the form was drawn. One of them that has since fallen gives way
     # to the next; one that was picked while down, or an ally, was picked on purpose.
-    still = (key for key in data.getlist("target") if key in likely or key not in data.get("aimed", ""))
+    return key in likely or key not in data.get("aimed", "")
+
+
+def _aims(targets: list[str], likely: list[str], data: QueryDict) -> dict[str, list[str]]:
+    still = (key for key in data.getlist("target") if _still_meant(key, likely, data))
     # Where targets are ticked, all can be unticked on the way to choosing others.
     unticked = "target" not in data and data.get("ticks_for") == data.get("weapon") is not None
     return {"target": [key for key in still if key in targets] or ([] if unticked else likely[:1])}
@@ -110,7 +124,8 @@ def _aims(targets: list[str], likely: list[str], data: QueryDict) -> dict[str, l
 
 def _group_aims(group: list[Member], targets: list[str], likely: list[str], data: QueryDict) -> dict[str, list[str]]:
     chosen = {name: data.get(ALL_AT) or data.get(name, "") for name in (f"target-{each.key}" for each in group)}
+    meant = [key for key in targets if _still_meant(key, likely, data)]
     return {
-        name: [key if key in (*targets, NOBODY) else likely[place % len(likely)]]
+        name: [key if key in (*meant, NOBODY) else likely[place % len(likely)]]
         for place, (name, key) in enumerate(chosen.items())
     }

@@ -15,14 +15,27 @@ from characters.models import Campaign
 from ..models import LogPosition
 from ..rules.abilities.costs import usual_slot
 from ..rules.abilities.lasting import Clock, moved_on, sustaining
-from ..rules.abilities.owned import Owned
+from ..rules.abilities.owned import Owned, key_of
 from ..rules.attack import Attack, Attempt, Options, Weapon
 from ..rules.fields import Allies, Record
 from ..rules.ruleset import Ruleset, SomeAttack, SomeAttempt, SomeCreature
 from ..rules.tracks import TABLE, Effect, State, fold, put
 from .entries import Body, Snapshot
+from .scenery import Members, scenery_of
 from .sheets import Member, Sheets, sheets_of
-from .state import ASKED, MADE, OWES, WITHDRAWN, Fight, RollRequest, Standing, read_fight, read_request, read_standing
+from .state import (
+    ASKED,
+    MADE,
+    OWES,
+    WITHDRAWN,
+    Fight,
+    RollRequest,
+    Standing,
+    read_fight,
+    read_request,
+    read_standing,
+    set_standing,
+)
 
 UNKNOWN = "Unknown foe"
 
@@ -74,10 +87,20 @@ class Scene:
         return self.creature(TABLE)
 
     def weapons(self, key: str) -> tuple[Owned, ...]:
-        """What it can choose to do. One with no weapon has its fists."""
-        found = tuple(each for each in self.members[key].weapons if each.stats.when == "action")
-        armed = any(each.stats.is_plain or (each.stats.rolls_to_hit and not each.stats.level) for each in found)
-        return found if armed else (self.fists, *found)
+        """What it can choose to do. One with no weapon has its fists. What anyone can do comes last."""
+        found, implied = [each for each in self.members[key].weapons if each.stats.when == "action"], self.implied(key)
+        own = [each for each in found if each.key not in implied]
+        armed = any(each.stats.is_plain or (each.stats.rolls_to_hit and not each.stats.level) for each in own)
+        return (*(own if armed else [self.fists, *own]), *(each for each in found if each.key in implied))
+
+    def implied(self, key: str) -> frozenset[str]:
+        """The keys of the abilities that it has without its sheet listing them."""
+        return frozenset(map(key_of, self.rules.implied_abilities(self.members[key].sheet)))
+
+    @property
+    def scenery(self) -> Mapping[str, Member]:
+        """The objects and places that can be attacked."""
+        return scenery_of(self.rules)
 
     @property
     def fists(self) -> Owned:
@@ -142,6 +165,11 @@ class Scene:
                 numbers[key] = next(number for number in count(1) if (alias, number) not in taken)
                 taken.add((alias, numbers[key]))
         return numbers
+
+    def keeping_alias_numbers(self) -> list[Effect]:
+        """What keeps the numbers that players have seen as they are, whoever then comes or goes."""
+        loose = {key: number for key, number in self.alias_numbers.items() if not self.standing(key).alias_number}
+        return [effect for key, number in loose.items() for effect in set_standing(key, alias_number=number)]
 
     # The fight
 
@@ -246,7 +274,8 @@ class Scene:
             for key, each in body.cast.items()
         }
         house = self.rules.house_rules.salvage(body.house_rules)[0]
-        return replace(self, members={**self.members, **then}, house=house, party=body.party, state=state)
+        members = Members({**self.members, **then}, self.scenery)
+        return replace(self, members=members, house=house, party=body.party, state=state)
 
 
 def allies_in(options: Options) -> list[str]:
@@ -260,7 +289,8 @@ def scene_of(campaign_id: int) -> Scene:
 
 def scene_at(position: LogPosition) -> Scene:
     sheets = sheets_of(position.pk, position.edition)
-    return Scene(sheets, sheets.members, sheets.house, sheets.party, position.state, position.seq, position.session)
+    members = Members(sheets.members, scenery_of(sheets.campaign.rules))
+    return Scene(sheets, members, sheets.house, sheets.party, position.state, position.seq, position.session)
 
 
 def position_of(campaign_id: int, lock: bool = False) -> LogPosition:

@@ -52,6 +52,8 @@ class Sight:
         return self.shared(_members)
 
     def sees(self, key: str) -> bool:
+        if key in self.scene.scenery:
+            return True
         return self.scene.is_present(key) if self.viewer.is_gm else self.scene.is_seen(key)
 
     def name(self, key: str) -> str:
@@ -59,7 +61,8 @@ class Sight:
 
     def _is_open(self, key: str) -> bool:
         member = self.scene.members.get(key)
-        return self.viewer.is_gm or key == TABLE or (member is not None and member.role == "pc")
+        is_nobody = key == TABLE or key in self.scene.scenery
+        return self.viewer.is_gm or is_nobody or (member is not None and member.role == "pc")
 
     def knows_sheet(self, key: str) -> bool:
         return self._is_open(key) or self.scene.standing(key).known == "all"
@@ -68,8 +71,8 @@ class Sight:
         return self._is_open(key) or self.scene.campaign.show_defense or bool(self.scene.standing(key).known)
 
     def knows_numbers(self, key: str) -> bool:
-        """Its exact hit points, and so what each blow really did."""
-        return self.knows_sheet(key) or self.scene.campaign.show_hp == "number"
+        """Its exact hit points, and so what each blow really did. A blow on an item has no target's key."""
+        return not key or self.knows_sheet(key) or self.scene.campaign.show_hp == "number"
 
     def secret_tracks(self, key: str) -> list[str]:
         """Those that count rolls which this viewer has not seen."""

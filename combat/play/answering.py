@@ -11,6 +11,7 @@ from ..rules.abilities.lasting import effect_of
 from ..rules.abilities.owned import Owned
 from ..rules.attack import Weapon
 from ..rules.creature import Status
+from ..rules.errors import Refused
 from ..rules.resolve import Result
 from ..rules.ruleset import SomeAttack, SomeCreature
 from ..rules.tracks import TABLE
@@ -76,7 +77,21 @@ class Moment:
             return self._helps(effect_of(ability))
         if stats.when != "after_my_hit" and stats.to_defense:
             return self._weapon.can_be_warded and self._is_first_hit
-        return self._weapon.rolls_to_hit and (not stats.only_with or self._fits(stats.only_with))
+        fits = self._weapon.rolls_to_hit and (not stats.only_with or self._fits(stats.only_with))
+        return fits and (stats.when != "after_my_hit" or self._may_follow(stats))
+
+    def _may_follow(self, ability: Weapon) -> bool:
+        """Sunder, for one, needs a target that can be seen."""
+        assert isinstance(self.declared, DeclaredAttack)
+        scene, declared = self.scene, self.declared
+        if not scene.rules.scenery:
+            return True
+        then, options = scene.as_recorded(self.body, self.body.tracks), scene.rules.options.salvage(declared.options)[0]
+        try:
+            scene.rules.diverts(then.attack(declared.actor, self._weapon, options, self.result.target), ability)
+        except Refused:
+            return False
+        return True
 
     @property
     def _is_first_hit(self) -> bool:

@@ -1,6 +1,6 @@
 """Attacking, alone or as a group."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..log.entries import DeclaredAttack, Part, Stats
@@ -12,6 +12,7 @@ from ..rules.attack import Options, Weapon
 from ..rules.creature import Note, note_on, ruling
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import Refused
+from ..rules.scenery import is_scenery
 from ..rules.wording import Phrase
 from .command import Command, Context, check_targets, played
 from .options import check_options
@@ -48,7 +49,7 @@ class Attack(Command):
             actor=self.actor,
             weapon=weapon.name,
             weapon_key=weapon.key,
-            stats=weapon.stats.but(text="").as_json(),
+            stats=scene.rules.loaded(attack).but(text="").as_json(),
             parts=parts_of(scene, self.actor, weapon),
             sustained=attack.sustained_slot is not None,
             disguised=not weapon.stats.is_plain and (scene.is_hidden(self.actor) or bool(scene.alias(self.actor))),
@@ -115,12 +116,14 @@ class GroupAttack(Command):
 def parts_of(scene: Scene, actor: str, ability: CarriedWeapon) -> tuple[Part, ...]:
     """The attacks of a Multiattack, in order."""
     own = {key_of(each.name): each for each in scene.weapons(actor) if not each.stats.sequence}
-    fists = next((each for each in own.values() if each.stats.kind == "unarmed"), scene.fists)
+    strikes = (each for each in own.values() if each.key not in scene.implied(actor))
+    fists = next((each for each in strikes if each.stats.kind == "unarmed"), scene.fists)
     parts = []
     for name, count in ability.stats.sequence:
         if (found := own.get(key_of(name), fists if key_of(name).startswith("unarmed") else None)) is None:
             raise Refused(f"{ability.name} uses {name}, which is not on the sheet.")
-        parts += [Part(name=found.name, stats=found.stats.but(text="").as_json())] * count
+        loaded = scene.rules.loaded(scene.attack(actor, found.stats, scene.rules.options(), actor, found.name))
+        parts += [Part(name=found.name, stats=loaded.but(text="").as_json())] * count
     return tuple(parts)
 
 
@@ -135,7 +138,19 @@ def possible_targets(sight: Sight, actor: str, weapon: Weapon | None) -> list[st
     """A caster can be in their own blast. With no weapon, anyone can be chosen."""
     if weapon and weapon.whom == "self":
         return [actor]
-    return [each.key for each in sight.members if each.key != actor or weapon is None or _reaches_self(weapon)]
+    keys = [each.key for each in sight.members if each.key != actor or weapon is None or _reaches_self(weapon)]
+    return [*keys, *sight.scene.scenery] if weapon and _reaches_scenery(weapon) else keys
+
+
+def worth_listing(keys: list[str], chosen: Iterable[str]) -> list[str]:
+    """Of objects and places, the first two stand for all, until one is chosen."""
+    rest = [] if any(map(is_scenery, chosen)) else list(filter(is_scenery, keys))[2:]
+    return [key for key in keys if key not in rest]
+
+
+def _reaches_scenery(weapon: Weapon) -> bool:
+    """Objects and places make no saves, and cannot be helped."""
+    return weapon.rolls_to_hit or bool(weapon.sequence)
 
 
 def _reaches_self(weapon: Weapon) -> bool:
@@ -145,6 +160,8 @@ def _reaches_self(weapon: Weapon) -> bool:
 def check_own_blast(actor: str, weapon: Weapon, targets: tuple[str, ...]) -> None:
     if weapon.whom == "self" and targets != (actor,):
         raise Refused("That can be used only on oneself.")
+    if any(map(is_scenery, targets)) and not _reaches_scenery(weapon):
+        raise Refused("Only an attack roll can be aimed at an object or a place.")
     if actor in targets and not _reaches_self(weapon):
         raise Refused("Only an attack on an area can catch its own attacker.")
 

@@ -84,7 +84,7 @@ class EndFight(Command):
         roll_owed_saves(context, context.scene.state)
         scene = context.scene
         effects = [*_clear_turns(scene), expire("fight"), *set_fight(fights_ended=scene.fight.fights_ended + 1)]
-        effects += _clear_initiative(scene)
+        effects += _clear_initiative(scene) + scene.keeping_alias_numbers()
         # Release 0.1.0's requests do not lapse by themselves.
         effects += scene.clearing(ASKED)
         for creature in (scene.creature(each.key) for each in scene.present if each.role == "npc"):

@@ -25,7 +25,7 @@ from ..rules.dice.notation import parse
 from ..rules.errors import Refused
 from ..rules.terms import Verdict
 from ..rules.wording import Phrase
-from .attacks import check_own_blast, differing, possible_targets
+from .attacks import check_own_blast, differing, possible_targets, worth_listing
 from .cards import CardCommand, check_correctable, standing_roll
 from .command import Context, check_seen
 from .options import check_options
@@ -111,7 +111,7 @@ def weapon_on(sight: Sight, declared: Declared) -> Weapon | None:
 
 def target_choices(sight: Sight, body: Body, declared: DeclaredAttack | DeclaredAdjustment) -> list[str]:
     """Those at the table, and the card's own targets that have left it."""
-    keys = possible_targets(sight, body.report.actor, weapon_on(sight, declared))
+    keys = worth_listing(possible_targets(sight, body.report.actor, weapon_on(sight, declared)), declared.targets)
     left = (key for key in declared.targets if key in sight.scene.members and not sight.scene.is_present(key))
     return keys + [key for key in left if not sight.hides(body, key)]
 

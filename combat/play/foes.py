@@ -17,7 +17,6 @@ from ..log.state import StandingChanges, set_standing
 from ..rules.creature import Ruling, note_on, ruling
 from ..rules.errors import Refused
 from ..rules.ruleset import INITIATIVE
-from ..rules.tracks import Effect
 from ..rules.wording import Phrase
 from .command import Command, Context, played
 from .rolling import USUAL, roll
@@ -84,19 +83,9 @@ class Show(Command):
     def carry_out(self, context: Context) -> None:
         (changes, phrase), before = SHOWINGS[self.how], context.scene
         # Numbers that players have seen stay as they are, and a newcomer to their view takes the next.
-        made = ruling(*_keep_alias_numbers(before), *set_standing(self.character, **changes))
-        made = made.plus(ruling(*_keep_alias_numbers(before.after(made.effects))))
+        made = ruling(*before.keeping_alias_numbers(), *set_standing(self.character, **changes))
+        made = made.plus(ruling(*before.after(made.effects).keeping_alias_numbers()))
         context.record(made.plus(ruling(note_on(self.character, phrase))) if phrase else made)
-
-
-def _keep_alias_numbers(scene: Scene) -> list[Effect]:
-    numbers = scene.alias_numbers.items()
-    return [
-        effect
-        for key, number in numbers
-        if not scene.standing(key).alias_number
-        for effect in set_standing(key, alias_number=number)
-    ]
 
 
 def originals(scene: Scene) -> dict[str, Member]:
@@ -109,6 +98,7 @@ def bring(context: Context, waves: Sequence[Wave], leaving: Sequence[str] = ()) 
     """Make the copies, and return what brings them to the table in place of those `leaving`."""
     made = ruling(*(effect for key in leaving for effect in set_standing(key, present=False)))
     scene = context.scene.after(made.effects)
+    made = made.plus(ruling(*scene.keeping_alias_numbers()))
     if len(scene.present) + sum(wave.number for wave in waves) > MAX_AT_TABLE:
         raise Refused(f"The limit is {MAX_AT_TABLE} characters at the table. Take some off first.")
     characters = Character.objects.filter(campaign=scene.campaign.pk)
@@ -121,7 +111,7 @@ def bring(context: Context, waves: Sequence[Wave], leaving: Sequence[str] = ()) 
         for copy in each_copy:
             arrives = set_standing(copy.key, present=True, hidden=batch.hidden, initiative=initiative)
             made = made.plus(ruling(*arrives, note_on(copy.key, ARRIVES)))
-    return made
+    return made.plus(ruling(*context.scene.after(made.effects).keeping_alias_numbers()))
 
 
 def foes_roll_initiative(context: Context) -> None:

@@ -133,10 +133,10 @@ def test_what_is_banked_lapses_with_the_turn():
 
 def test_banking_is_offered_on_ones_own_turn_at_prices_one_can_pay():
     scene = on_turn()
-    assert (scene.offered("hero"), scene.offered("foe")) == (["bank_1", "bank_2", "bank_3"], [])
+    assert (scene.offered("hero"), scene.offered("foe")) == (["bank_1", "bank_2", "bank_3", "spend_action"], [])
     scene.check("bank_2")
-    assert scene.offered("hero") == ["bank_1"]
-    assert scene.start_turn("foe").offered("foe") == ["bank_2"]
+    assert scene.offered("hero") == ["bank_1", "spend_action"]
+    assert scene.start_turn("foe").offered("foe") == ["bank_2", "spend_action"]
 
 
 def test_additional_attack_comes_once_a_turn_and_is_a_plain_attack():
@@ -258,3 +258,24 @@ def test_the_gm_types_initiative():
 def test_only_each_full_ten_over_ac_is_another_degree(over, multiplier):
     attack = {"ruleset": "chase", "weapon": {"damage": "1", "attack_bonus": over}, "faces": {"d20": [10]}}
     assert resolve_attack(attack)["multiplier"] == multiplier
+
+
+LANCE = {"damage": "1d8[piercing]", "traits": ["charging_strikes"]}
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"),
+    [
+        (chase(SWORD, {"attack_attribute": "charisma", "charisma": 6}, d20=[5], d6=[1]), ("hit", 12, 7)),
+        (chase(SWORD, {"attack_attribute": "charisma", "charisma": 1}, d20=[5], d6=[1]), ("hit", 10, 5)),
+        (chase(RAY, {"attack_attribute": "charisma", "charisma": 6}, d20=[9], d8=[1]), ("hit", 10, 1)),
+        (chase(LANCE, {"strength": 2}, charge="3", d20=[10], d8=[1, 2, 3]), ("hit", 13, 12)),
+        (chase(LANCE, charge="3", extra_damage="1", d20=[15], d8=[1, 1, 1, 1]), ("critical", 20, 22)),
+        (chase(flat(11), target={"damage_reduction": 3}, d20=[10]), ("hit", 10, 8)),
+        (chase(flat(2), target={"damage_reduction": 3}, d20=[10]), ("hit", 10, 0)),
+        (chase(flat("11[fire]"), target={"damage_reduction": 3, "resistant": "fire"}, d20=[10]), ("hit", 10, 2)),
+        (chase(flat("5[fire]+5[cold]"), target={"damage_reduction": 3, "reduces": "fire"}, d20=[10]), ("hit", 10, 7)),
+    ],
+)
+def test_a_class_attribute_a_charge_and_damage_reduction(document, expected):
+    assert shown(document) == expected

@@ -20,6 +20,7 @@ from ...rules.tracks import Effect, Gauge
 from ...rules.wording import Phrase
 from .blows import settled, unknown_types
 from .leaving import begin_spell, keep_up
+from .scenery import AmongScenery, as_aimed, diverted
 from .strikes import Strike, overruled
 from .unfolding import PrefixedDice, Unfolding
 
@@ -43,9 +44,9 @@ class Shot(NamedTuple):
 
 
 def run_attack(scene: Scene, declared: DeclaredAttack, dice: Dice, saves: Dice, public: bool) -> Report:
-    card, opening = Unfolding(scene, declared, saves), _opening(scene, declared)
+    card, opening = AmongScenery(scene, declared, saves), opening_of(scene, declared)
     shots = _shots(scene, opening, declared)
-    _pay(card, opening, declared)
+    pay_for_attack(card, opening, declared)
     card.apply(ruling(*unknown_types(scene, (part.type for part in opening.options.extra_damage.parts))))
     if scene.fight.shown_turn and not opening.in_turn:
         card.apply(ruling(opening.actor.note(OUT_OF_TURN)))
@@ -63,8 +64,9 @@ def run_attack(scene: Scene, declared: DeclaredAttack, dice: Dice, saves: Dice, 
     keep_up(card, opening.ability, declared.actor, opening.options.slot, declared.sustained)
     if opening.weapon.concentration:
         card.apply(settled(card.scene.creature(declared.actor)))
-    best = max((result.outcome for result in results), key=lambda outcome: (outcome.critical, outcome.lands))
-    card.apply(scene.rules.aftermath(opening, best))
+    if not declared.parts:
+        best = max((result.outcome for result in results), key=lambda outcome: (outcome.critical, outcome.lands))
+        card.apply(scene.rules.aftermath(opening, best))
     return Report(
         actor=declared.actor,
         title=declared.weapon,
@@ -76,7 +78,7 @@ def run_attack(scene: Scene, declared: DeclaredAttack, dice: Dice, saves: Dice, 
     )
 
 
-def _opening(scene: Scene, declared: DeclaredAttack) -> SomeAttack:
+def opening_of(scene: Scene, declared: DeclaredAttack) -> SomeAttack:
     """The attack as it was declared, on its first target. Raises Refused if the rules forbid it."""
     rerolling = reactions.switched_on(taken(scene, declared, 0), "own_roll")
     options = scene.rules.options.read(declared.options).but(**rerolling)
@@ -98,7 +100,7 @@ def _ability(scene: Scene, name: str, stats: Stats) -> Owned:
     return Owned("", name, weapon)
 
 
-def _pay(card: Unfolding, opening: SomeAttack, declared: DeclaredAttack) -> None:
+def pay_for_attack(card: Unfolding, opening: SomeAttack, declared: DeclaredAttack) -> None:
     card.apply(card.rules.costs(opening))
     if not declared.sustained:
         card.pay(declared.actor, opening.ability, opening.options.slot, opening.options.amount)
@@ -131,7 +133,7 @@ def _shoot(
     attack = replace(
         opening,
         actor=_attacker(card, opening) if place or opening.weapon.concentration else opening.actor,
-        weapon=shot.ability.stats,
+        weapon=as_aimed(shot.ability.stats, shot.target),
         name=shot.ability.name,
         target=card.scene.creature(shot.target),
         options=opening.options.but(**{**own_options, **reactions.switched_on(reacted, "hit", "damage")}),
@@ -142,8 +144,11 @@ def _shoot(
     strike = Strike(card, attack, own, shot.prefix, answers, reactions.switched_on(reacted, "failed_save"))
     result = strike.roll()
     if public and place not in declared.verdicts:
-        card.apply(ruling(*_learned(scene, strike.attack, result)))
-    result = strike.finish(overruled(result, declared.verdicts.get(place)), declared.damages.get(place))
+        card.apply(ruling(*learned(scene, strike.attack, result)))
+    result, ruled = overruled(result, declared.verdicts.get(place)), declared.damages.get(place)
+    result = diverted(strike, result, ruled) or strike.finish(result, ruled)
+    if declared.parts:
+        card.apply(scene.rules.aftermath(attack, result.outcome))
     return replace(result, name=name)
 
 
@@ -167,7 +172,7 @@ def taken(scene: Scene, declared: DeclaredRoll, place: int) -> list[Reaction]:
     return [each for each in scene.rules.reactions if (each.key, place) in declared.reactions]
 
 
-def _learned(scene: Scene, attack: SomeAttack, result: Result) -> list[Effect]:
+def learned(scene: Scene, attack: SomeAttack, result: Result) -> list[Effect]:
     """Narrows the range in which the table knows a foe's defense to lie: those that give the same verdict."""
     if not result.roll or result.saving or attack.target.is_pc or not attack.actor.is_pc:
         return []

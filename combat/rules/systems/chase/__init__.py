@@ -8,6 +8,8 @@ from .actions import (
     bank,
     costs,
     may_bank,
+    may_spend_action,
+    spend_action,
 )
 from .harm import (
     damage,
@@ -21,8 +23,7 @@ from .rolls import (
 )
 from .sheets import (
     ATTRIBUTES,
-    OFF_GUARD,
-    PRONE,
+    CONDITIONS,
     SAVES,
     HouseRules,
     Options,
@@ -47,7 +48,7 @@ RULESET = Ruleset(
     costs=costs,
     save_dc=save_dc,
     tracks=tracks,
-    conditions=(OFF_GUARD, PRONE),
+    conditions=CONDITIONS,
     implied=implied,
     checks=(
         *(Check(name, name.capitalize(), "Checks", partial(check, (name,), "")) for name in ATTRIBUTES),
@@ -59,6 +60,7 @@ RULESET = Ruleset(
             Check(f"bank_{n}", f"Bank {'◆' * n}", "Attacks", costs=partial(bank, n), offered=partial(may_bank, n))
             for n in (1, 2, 3)
         ),
+        Check("spend_action", "Spend ◆", "Actions", costs=spend_action, offered=may_spend_action),
     ),
     rests=(Rest("short", "Swift Rest", heals=True), Rest("long", "Long rest")),
     samples=Path(__file__).parent.with_suffix(".toml"),

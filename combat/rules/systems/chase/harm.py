@@ -19,6 +19,7 @@ from .sheets import (
     Blow,
     Sheet,
     bloodied_at,
+    charged,
 )
 
 SMALLER_DIE = {12: 10, 10: 8, 8: 6, 6: 4}
@@ -46,21 +47,37 @@ def damage(attack: Attack, outcome: Outcome) -> list[Term]:
         own = first_pool(own, smaller, "off hand: a smaller die")
         modifier = modifier if attack.sheet.multiweapon_fighting else modifier.lost("off hand")
     modifiers = [modifier] if weapon.rolls_to_hit and not weapon.attack_bonus else []
-    terms = with_extras(attack, own, modifiers + d20.enchantment(weapon))
+    modifiers += d20.enchantment(weapon)
     times = outcome.multiplier or (weapon.crit_multiplier if outcome.critical else 1)
+    weapons_own = {term.key for term in (*own, *modifiers)}
     return [
-        term.becomes(repeated(term.amount, times), f"×{times}") if times > 1 and term.amount and term.counted else term
-        for term in terms
+        multiplied(term, times, charged(attack) if term.key in weapons_own else 0)
+        for term in with_extras(attack, own, modifiers)
     ]
 
 
+def multiplied(term: Term, times: int, charge: int) -> Term:
+    """Multipliers add: a charge of 3 with a critical of 2 makes 4."""
+    times += max(0, charge - 1)
+    if times == 1 or not term.amount or not term.counted:
+        return term
+    return term.becomes(repeated(term.amount, times), f"×{times}, charged" if charge else f"×{times}")
+
+
 def resist(target: Creature[Sheet], kind: str, amount: int) -> tuple[int, str]:
+    """Damage Reduction comes last."""
     sheet = target.sheet
-    return d20.halve_or_double(amount, kind in sheet.immune, kind in sheet.resistant, kind in sheet.vulnerable)
+    taken, why = d20.halve_or_double(amount, kind in sheet.immune, kind in sheet.resistant, kind in sheet.vulnerable)
+    if not (taken and sheet.damage_reduction) or (sheet.reduces and kind not in sheet.reduces):
+        return taken, why
+    reasons = filter(None, (why, f"Damage Reduction {sheet.damage_reduction}"))
+    return max(0, taken - sheet.damage_reduction), ", ".join(reasons)
 
 
 def can_be_blocked(attack: Attack) -> bool:
-    return not attack.weapon.allows_save and (attack.weapon.is_ranged or not two_handed(attack))
+    if attack.weapon.allows_save or charged(attack):
+        return False
+    return attack.weapon.is_ranged or not two_handed(attack)
 
 
 class Harm(NamedTuple):

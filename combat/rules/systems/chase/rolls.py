@@ -10,7 +10,7 @@ from ...expression import Keep, Pool
 from ...shared import d20
 from ...terms import Judge, Outcome, Plan, Term, Throw
 from .actions import haste_and_care
-from .sheets import OFF_GUARD, PRONE, Attack, Attempt
+from .sheets import OFF_GUARD, PRONE, Attack, Attempt, can_charge, charged
 
 # The attack roll
 
@@ -23,6 +23,8 @@ def attribute(attack: Attack) -> Term:
     weapon = attack.weapon
     usual = attack.sheet.spell_ability if weapon.is_spell else "dexterity" if weapon.is_ranged else "strength"
     others = [name for trait, name in (("finesse", "dexterity"), ("zen", "wisdom")) if trait in weapon.traits]
+    if attack.sheet.attack_attribute and not weapon.is_spell:
+        others.append(attack.sheet.attack_attribute)
     return d20.best(attack.sheet, [usual, *others], value=int)
 
 
@@ -78,8 +80,19 @@ def two_handed(attack: Attack) -> bool:
     return attack.options.two_handed or "two_hand_only" in attack.weapon.traits
 
 
+def check_charge(attack: Attack) -> None:
+    if not can_charge(attack.weapon):
+        raise Refused("Only a weapon with Charging Strikes can be charged.")
+    if attack.options.off_hand:
+        raise Refused("An off-hand attack cannot be charged.")
+    if charged(attack) < 2:
+        raise Refused("Bank two Attacks or more, to charge with them.")
+
+
 def to_hit(attack: Attack) -> Plan:
     weapon, target = attack.weapon, attack.target
+    if attack.options.charge:
+        check_charge(attack)
     if attack.options.off_hand and "agile" not in weapon.traits:
         raise Refused("An off-hand attack needs an Agile weapon.")
     if attack.options.off_hand and two_handed(attack):

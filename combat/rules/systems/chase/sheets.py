@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from ... import attack as core
-from ...creature import Condition, Creature
-from ...fields import Chip, Choice, Flags, Number, Record, Toggle, titled
+from ...creature import Condition, Creature, names_of
+from ...fields import Chip, Choice, Flags, Number, OptionalNumber, Record, Toggle, Words, titled
 from ...ruleset import TEMPORARY_HP, hit_points
 from ...shared import d20
 from ...terms import Term
@@ -24,6 +24,9 @@ OFF_GUARD = Condition("off_guard", "Off-Guard")
 PRONE = Condition("prone", "Prone")
 BLOODIED = Condition("bloodied", "Bloodied")
 DYING = Condition("dying", "Dying", helpless=True)
+CONDITIONS = (OFF_GUARD, PRONE)
+FIGURES = {"": "Nothing", "spell": "Spell attribute", "proficiency": "PB", **titled(*ATTRIBUTES)}
+CHARGES = {"": "No charge", "2": "Charge ◆◆", "3": "Charge ◆◆◆", "banked": "Charge banked"}
 
 
 class Sheet(d20.Sheet):
@@ -37,6 +40,14 @@ class Sheet(d20.Sheet):
     wisdom = Number("Wisdom", 0, -5, 20)
     charisma = Number("Charisma", 0, -5, 20)
     spell_ability = Choice("Spell attribute", "intelligence", titled(*ATTRIBUTES))
+    attack_attribute = Choice(
+        "Class's attack attribute",
+        "",
+        {"": "None", **titled(*ATTRIBUTES)},
+        help="Weapons use it where it is higher than their own.",
+    )
+    damage_reduction = Number("Damage Reduction", 0, 0, 999, rare=True, help="Taken off each type of damage.")
+    reduces = Words("Damage Reduction is only for", typed=True, rare=True, help="Damage types. Leave empty for all.")
     saves = Flags("Proficient saves", titled(*SAVES))
     additional_attacks = Number("Additional Attacks", 0, 0, 9)
     multiweapon_fighting = Toggle("Multiweapon Fighting")
@@ -46,9 +57,15 @@ class Sheet(d20.Sheet):
     def pb(self) -> Term:
         return Term("PB", self.proficiency_bonus, key="pb")
 
+    def figure(self, name: str) -> int:
+        return int(self[{"spell": self.spell_ability, "proficiency": "proficiency_bonus"}.get(name, name)])
+
 
 class Weapon(d20.Weapon):
-    traits = Flags("Traits", titled("finesse", "zen", "agile", "two_hand_only"))
+    condition_names = names_of(CONDITIONS)
+    figure_names = FIGURES
+    traits = Flags("Traits", titled("finesse", "zen", "agile", "two_hand_only", "charging_strikes"))
+    actions = OptionalNumber("Actions", high=3, group="cost", help="Leave empty to choose each time.")
     crit_margin = Number("Critical margin", 10, 1, 30, help="How far over AC a critical begins.")
     crit_range = Number("Lowest critical face", 20, 2, 20)
     crit_multiplier = Number("Critical multiplier", 2, 1, 10)
@@ -64,10 +81,21 @@ class Options(d20.Options):
         prominent=True,
         lasting=True,
         priced=True,
+        for_any_ability=True,
         when=lambda attack: chooses_actions(attack),
-        chips=lambda attack: [Chip(str(n), f"{n} {'◆' * n}", hint) for n, hint in enumerate(BOUGHT, 1)],
+        chips=lambda attack: prices(attack),
     )
-    off_hand = Toggle("Off hand", when=lambda attack: attack.weapon.kind in ("melee", "ranged"))
+    charge = Choice(
+        "Charging Strikes",
+        "",
+        CHARGES,
+        prominent=True,
+        when=lambda attack: can_charge(attack.weapon),
+        chips=lambda attack: charges(attack),
+    )
+    off_hand = Toggle(
+        "Off hand", when=lambda attack: attack.weapon.kind in ("melee", "ranged") and is_bought(attack.weapon)
+    )
     bonus_stages = Number("Bonus Dice", 0, checks=True)
     penalty_stages = Number("Penalty Dice", 0, checks=True)
     skilled = d20.skilled_field()
@@ -91,8 +119,35 @@ def buys(attack: Attack) -> bool:
     return not attack.options.off_hand and not attack.actor["banked"]
 
 
+def is_bought(weapon: Weapon) -> bool:
+    """It is rolled with an Attack from the Attack Action, and has no price of its own."""
+    return weapon.rolls_to_hit and weapon.actions is None
+
+
+def prices(attack: Attack) -> list[Chip]:
+    rolls = attack.weapon.rolls_to_hit
+    return [Chip(str(n), f"{n} {'◆' * n}", hint if rolls else "") for n, hint in enumerate(BOUGHT, 1)]
+
+
+def can_charge(weapon: Weapon) -> bool:
+    return "charging_strikes" in weapon.traits and is_bought(weapon)
+
+
+def charges(attack: Attack) -> list[Chip]:
+    times = {"": 1, "2": 2, "3": 3} | ({"banked": banked} if (banked := attack.actor["banked"]) > 1 else {})
+    return [Chip(key, CHARGES[key], f"×{count}" if key else "") for key, count in times.items()]
+
+
+def charged(attack: Attack) -> int:
+    """How many actions or Attacks go into this one roll, by Charging Strikes. 0 if it is not charged."""
+    charge = attack.options.charge if can_charge(attack.weapon) else ""
+    return attack.actor["banked"] if charge == "banked" else int(charge or 0)
+
+
 def chooses_actions(attack: Attack) -> bool:
-    """CHASE gives no cost for what has no attack roll, so that one is always asked for."""
+    """CHASE gives no cost for what has no attack roll, so unless its record does, that one is asked for."""
+    if attack.weapon.actions is not None or attack.weapon.sequence or charged(attack):
+        return False
     varies = attack.actor.is_pc and buys(attack) and not attack.house.multiattack_penalty
     return varies or not attack.weapon.rolls_to_hit
 

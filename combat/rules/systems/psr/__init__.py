@@ -5,24 +5,19 @@ from pathlib import Path
 
 from ...ruleset import INITIATIVE, Check, Reaction, Ruleset
 from .harm import damage, resist, wound
+from .moves import MOVES
+from .objects import SCENERY
 from .rolls import (
     aftermath,
     check,
+    item_struck,
     mark,
     to_hit,
 )
 from .sheets import (
     ABILITIES,
-    BLINDED,
-    ELSEWHERE,
-    GRAPPLED,
-    HELPED,
-    INCAPACITATED,
-    INVISIBLE,
-    PRONE,
+    CONDITIONS,
     SAVES,
-    UNCONSCIOUS,
-    UNDERWATER,
     Options,
     Sheet,
     Weapon,
@@ -43,7 +38,7 @@ RULESET = Ruleset(
     aftermath=aftermath,
     save_dc=mark,
     tracks=tracks,
-    conditions=(BLINDED, GRAPPLED, HELPED, INCAPACITATED, INVISIBLE, ELSEWHERE, PRONE, UNCONSCIOUS, UNDERWATER),
+    conditions=CONDITIONS,
     implied=implied,
     checks=(
         *(Check(name, name.capitalize(), "Checks", partial(check, (name,), "check")) for name in ABILITIES),
@@ -71,5 +66,9 @@ RULESET = Ruleset(
             while_helpless=True,
         ),
     ),
+    catalogue=MOVES,
+    implied_abilities=lambda sheet: MOVES,
+    scenery=SCENERY,
+    diverts=item_struck,
     samples=Path(__file__).parent.with_suffix(".toml"),
 )

@@ -33,8 +33,9 @@ def among(kind: str, listed: tuple[str, ...]) -> bool:
 
 def damage(attack: Attack, outcome: Outcome) -> list[Term]:
     weapon, vulnerable = attack.weapon, attack.target.sheet.vulnerable
-    modifiers = [] if weapon.attack_bonus or weapon.is_spell else [ability(attack)]
-    if pb_goes_to_damage(attack):
+    is_weapon = weapon.rolls_to_hit or weapon.is_plain
+    modifiers = [ability(attack)] if is_weapon and not weapon.attack_bonus and not weapon.is_spell else []
+    if is_weapon and pb_goes_to_damage(attack):
         modifiers.append(Term("PB", attack.sheet.pb, note="dire", key="pb"))
     terms = with_extras(attack, own_dice(attack), modifiers + enchantment(attack))
     terms = [at_most(term) if outcome.critical or among(term.type, vulnerable) else term for term in terms]

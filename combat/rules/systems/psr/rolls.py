@@ -7,8 +7,11 @@ from ...attack import bonuses, edges, printed
 from ...creature import Ruling, ruling
 from ...errors import Refused
 from ...expression import Keep, Pool
+from ...scenery import is_scenery
 from ...shared import d20
 from ...terms import Judge, Outcome, Plan, Term, Throw
+from ...tracks import put
+from .objects import ITEMS
 from .sheets import (
     BLINDED,
     ELSEWHERE,
@@ -20,6 +23,7 @@ from .sheets import (
     UNDERWATER,
     Attack,
     Attempt,
+    Weapon,
     has,
     improvised,
     own_dice,
@@ -51,6 +55,18 @@ def cover(attack: Attack) -> tuple[Term, ...]:
     if attack.options.cover == "none" and attack.target.has(PRONE) and small_enough and attack.options.distance > 20:
         return (Term("half cover (Prone, over 20 ft away)", d20.COVER["half"], key="cover"),)
     return d20.cover(attack.options.cover)
+
+
+def defense(attack: Attack) -> tuple[Term, ...]:
+    given = attack.options.object_defense
+    if given is None or not is_scenery(attack.target.key):
+        return cover(attack)
+    return (Term("narrator's figure", given - attack.target.sheet.defense, key="object defense"), *cover(attack))
+
+
+def too_large(attack: Attack) -> bool:
+    sizes = list(d20.SIZES)
+    return attack.weapon.size_limit and sizes.index(attack.target.sheet.size) > sizes.index(attack.sheet.size) + 1
 
 
 # The attack roll
@@ -133,7 +149,7 @@ def disadvantages(attack: Attack) -> Iterator[str]:
 
 
 def pierces(attack: Attack) -> bool:
-    return own_dice(attack)[0].type == "pierce"
+    return any(term.type == "pierce" for term in own_dice(attack)[:1])
 
 
 def d20_roll(attempt: Attempt, advantages: list[str], against: list[str]) -> tuple[tuple[Term], list[Term]]:
@@ -162,8 +178,16 @@ def judge(wrong_guess: bool) -> Judge:
     return verdict
 
 
+def shrugged_off(throw: Throw) -> Outcome:
+    """It is no refusal, since a player may not know the target's size."""
+    return Outcome("miss", "the target is too large")
+
+
 def to_hit(attack: Attack) -> Plan:
     check_target(attack)
+    if not attack.weapon.rolls_to_hit:
+        # With no attack roll it is no attack, so nothing hinders it.
+        return Plan(d20.natural(d20.D20), (), judge(wrong_guess=False))
     advantages = edges(attack, "advantage")
     if attack.options.attacker_unseen:
         advantages.append("unseen attacker")
@@ -172,7 +196,18 @@ def to_hit(attack: Attack) -> Plan:
     terms += proficiency(attack) + enchantment(attack) + bonuses(attack, "attack") + remarks
     if guessed_wrong(attack):
         terms.append(Term("Wrong guess", note="misses whatever the roll", secret=True, key="wrong guess"))
-    return Plan(natural, tuple(terms), judge(guessed_wrong(attack)), cover(attack), telling=not unseen(attack))
+    if too_large(attack) and not guessed_wrong(attack):
+        return Plan(natural, tuple(terms), shrugged_off, defense(attack), telling=False)
+    return Plan(natural, tuple(terms), judge(guessed_wrong(attack)), defense(attack), telling=not unseen(attack))
+
+
+def item_struck(attack: Attack, ability: Weapon) -> str:
+    """By Sunder, in place of the creature that was hit."""
+    if not ability.sunders:
+        return ""
+    if unseen(attack) or is_scenery(attack.target.key):
+        raise Refused("Sunder needs a hit on a creature that you can see.")
+    return ITEMS[attack.options.item]
 
 
 def enchantment(attack: Attack) -> list[Term]:
@@ -180,7 +215,14 @@ def enchantment(attack: Attack) -> list[Term]:
 
 
 def aftermath(attack: Attack, outcome: Outcome) -> Ruling:
-    return ruling(*attack.actor.lose(HELPED)) if attack.weapon.rolls_to_hit else Ruling()
+    """An attack roll uses up help, and gives away one who hides."""
+    actor = attack.actor
+    if not attack.weapon.rolls_to_hit:
+        return Ruling()
+    changing = {each.key for each in actor.conditions if each.own}
+    used = (each for each in actor.statuses if f"used:{actor.key}" in each.until and changing & set(each.conditions))
+    helped = (each for each in actor.statuses if HELPED.key in each.conditions)
+    return ruling(*actor.lose(HELPED), *(put(actor.key, each.track, None) for each in (*used, *helped)))
 
 
 # Checks and saves

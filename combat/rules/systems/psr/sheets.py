@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from ... import attack as core
-from ...creature import Condition, Creature
+from ...creature import Condition, Creature, names_of
 from ...damage_types import DamageTypes
 from ...fields import Chip, Choice, Flags, Number, OptionalNumber, Record, Toggle, titled
 from ...ruleset import TEMPORARY_HP, hit_points
+from ...scenery import is_scenery
 from ...shared import d20
 from ...terms import Term
 from ...tracks import Track
+from .objects import ITEMS
 
 ABILITIES = ("strength", "dexterity", "constitution", "knowledge", "perception", "charisma")
 SAVES = {
@@ -39,6 +41,8 @@ UNDERWATER = Condition("underwater", "Underwater")
 INCAPACITATED = Condition("incapacitated", "Incapacitated", helpless=True)
 UNCONSCIOUS = Condition("unconscious", "Unconscious", helpless=True)
 DEFEATED = Condition("defeated", "Defeated", helpless=True, out=True)
+CONDITIONS = (BLINDED, GRAPPLED, HELPED, INCAPACITATED, INVISIBLE, ELSEWHERE, PRONE, UNCONSCIOUS, UNDERWATER)
+FIGURES = {"": "Nothing", "spell": "Spell modifier", "level": "Level", "proficiency": "PB", **titled(*ABILITIES)}
 
 
 class Sheet(d20.Sheet):
@@ -61,14 +65,23 @@ class Sheet(d20.Sheet):
     def pb(self) -> int:
         return d20.bonus_by_level(self.level) if self.proficiency_bonus is None else self.proficiency_bonus
 
+    def figure(self, name: str) -> int:
+        if name == "level":
+            return self.level
+        return self.pb if name == "proficiency" else d20.modifier(self[self.spell_ability if name == "spell" else name])
+
 
 class Weapon(d20.Weapon):
     damage_types = DAMAGE_TYPES
+    condition_names = names_of(CONDITIONS)
+    figure_names = FIGURES
     traits = Flags("Properties", titled("finesse", "aimed", "reach", "thrown", "heavy", "dire"))
     proficient = Toggle("Proficient", True)
     range = OptionalNumber("Range, in feet", high=99_999, help="Needed to shoot or throw.")
     long_range = OptionalNumber("Long range, in feet", high=99_999)
     save = Choice("Save", "", d20.save_choices(SAVES))
+    size_limit = Toggle("Only on a creature at most one size larger", group="whom")
+    sunders = Toggle("After my hit, it strikes an item instead", group="does")
 
     def validate(self) -> None:
         super().validate()
@@ -90,7 +103,19 @@ def distances(attack: "Attack") -> list[Chip]:
 
 class Options(d20.Options):
     damage_types = DAMAGE_TYPES
-    distance = Number("Distance", 5, 0, 999_999, prominent=True, lasting=True, chips=distances)
+    distance = Number(
+        "Distance",
+        5,
+        0,
+        999_999,
+        prominent=True,
+        lasting=True,
+        chips=distances,
+        when=lambda attack: attack.weapon.is_hostile,
+    )
+    object_defense = OptionalNumber(
+        "Its defense", help="If the narrator gives another.", when=lambda attack: is_scenery(attack.target.key)
+    )
     cover = d20.cover_field()
     ability = Choice("Ability", "", {"": "The best", **titled(*ABILITIES)}, when=lambda attack: attack.weapon.is_spell)
     use = d20.use_field()
@@ -101,6 +126,7 @@ class Options(d20.Options):
     at_grappler = Toggle("At the grappler", when=lambda attack: attack.actor.has(GRAPPLED))
     reroll = Toggle("Reroll the d20", checks=True)
     reroll_damage = Toggle("Reroll the damage")
+    item = Choice("Item, if I sunder", "item", ITEMS, when=lambda attack: can_sunder(attack))
     hindrances = Number("Other hindrances", 0)
 
 
@@ -122,6 +148,10 @@ def improvised(attack: Attack) -> bool:
 
 def has(attack: Attack, trait: str) -> bool:
     return trait in attack.weapon.traits and not improvised(attack)
+
+
+def can_sunder(attack: Attack) -> bool:
+    return attack.fits("melee_weapon") and not is_scenery(attack.target.key)
 
 
 def reach(attack: Attack) -> int:
