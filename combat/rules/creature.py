@@ -119,6 +119,11 @@ class Status:
         return STATUS + (self.condition or f"~{self.key or self.name.casefold()}")
 
     @property
+    def adds_anything(self) -> bool:
+        figures = (self.attack, self.save, self.check, self.damage, self.defense, self.each_turn)
+        return any((*figures, self.conditions, self.grants, self.resists))
+
+    @property
     def last_round(self) -> int | None:
         """If it lasts some rounds: the round in which it ends."""
         moments = (moment.split(":") for moment in self.until if moment.startswith("round:"))
@@ -291,9 +296,11 @@ class Creature(Generic[S_co]):
         return self.take_on(Status(condition.label, condition.key, until=until))
 
     def take_on(self, status: Status, this_round: int = 0) -> Effect:
-        """Having it again never makes it end sooner."""
+        """Having it again never makes it end sooner, and naming it again with no figures keeps those that it had."""
         had = [each for each in self.statuses if each.track == status.track]
         longest = max((status, *had), key=lambda each: each.reach(this_round))
+        if had and had[0].adds_anything and not status.adds_anything:
+            status = had[0]
         return replace(status, until=longest.until).on(self.key)
 
     def lose(self, *conditions: Condition) -> list[Effect]:
