@@ -184,3 +184,42 @@ def test_naming_an_effect_again_keeps_its_figures(rules):
     scene = Scene(rules).bless("hero")
     scene.apply(scene["hero"].take_on(Status("Bless", until=("fight",))))
     assert [each.attack for each in scene["hero"].statuses] == ["1d4"]
+
+
+def test_false_life_grows_by_a_plain_number(rules):
+    orla = hero("Orla", "wizard", "False Life")
+    fight(
+        rules,
+        [orla],
+        use("Orla", "False Life", slot=3, d4=[2]),
+        step("damage", {"Orla": {"hp": 39}}, at=["Orla"], amount="17"),
+    )
+
+
+def test_an_acid_arrow_burns_once_more(rules):
+    fight(
+        rules,
+        [hero("Orla", "wizard", "Acid Arrow"), BRUTE],
+        step("start", order=["Orla", "Brute"]),
+        use("Orla", "Acid Arrow", "Brute", d20=[15], d4=[1] * 4),
+        step("next", {"Brute": {"hp": 94}}, d4=[1, 1]),
+        step("next", {"Brute": {"lacks": ["Acid Arrow"]}}),
+    )
+
+
+def test_hellish_rebuke_answers_a_hit(rules):
+    fight(
+        rules,
+        [hero("Corin", "warlock", "Hellish Rebuke", slots_by_class=True), BRUTE | {"weapons": [SWORD]}],
+        use("Brute", "Sword", "Corin", d20=[15], d8=[1]),
+        step("react", {"Brute": {"hp": 92}}, by="Corin", what="Hellish Rebuke", d20=[1], d10=[2] * 4),
+    )
+
+
+def test_damage_wakes_a_sleeper(rules):
+    fight(
+        rules,
+        [hero("Orla", "wizard", "Sleep"), BRUTE],
+        use("Orla", "Sleep", "Brute", expect={"Brute": {"has": ["unconscious" if rules == "5e" else "sleeping"]}}),
+        step("damage", {"Brute": {"lacks": ["unconscious", "sleeping"]}}, at=["Brute"], amount="1"),
+    )
