@@ -13,7 +13,7 @@ from ...rules.resolve import roll_to_hit
 from ...rules.ruleset import SomeAttack
 from ...rules.terms import Outcome
 from ...rules.wording import Phrase
-from .attacks import _learned, _opening, _pay, taken
+from .attacks import learned, opening_of, pay_for_attack, taken
 from .leaving import begin_spell, keep_up, leave
 from .strikes import Strike, overruled
 from .teamwork import choose, dice_of
@@ -25,8 +25,8 @@ JOINS = Phrase("joins_tag_team", "joins in with {weapon}.")
 def run_tag_team(
     scene: Scene, declared: DeclaredAttack, partner: Joiner, dice: Dice, saves: Dice, public: bool
 ) -> Report:
-    card, first = Unfolding(scene, declared, saves), _opening(scene, declared)
-    _pay(card, first, declared)
+    card, first = Unfolding(scene, declared, saves), opening_of(scene, declared)
+    pay_for_attack(card, first, declared)
     begin_spell(card, first.ability, declared.actor, declared.sustained)
     second = _joining(card, declared, partner)
     notes, options = card.take_notes(), reactions.switched_on(taken(scene, declared, 0), "hit", "damage")
@@ -38,7 +38,7 @@ def run_tag_team(
     card.apply(ruling(*used_up(second)))
     result, unused = choose(card, declared, rolls)
     if public and not declared.verdicts:
-        card.apply(ruling(*_learned(scene, strike.attack if result is rolls[declared.actor] else second, result)))
+        card.apply(ruling(*learned(scene, strike.attack if result is rolls[declared.actor] else second, result)))
     strike.attack = replace(strike.attack, boosts=(*strike.attack.boosts, _damage_of(scene, second)))
     result = strike.finish(overruled(result, declared.verdicts.get(0)), declared.damages.get(0))
     if result.outcome.lands and not (second.weapon.then_save or second.weapon.concentration):
@@ -62,9 +62,9 @@ def _joining(card: Unfolding, declared: DeclaredAttack, partner: Joiner) -> Some
     theirs = DeclaredAttack(
         actor=partner.who, weapon=partner.weapon, stats=partner.stats, options=partner.options, targets=declared.targets
     )
-    attack = _opening(card.scene, theirs)
+    attack = opening_of(card.scene, theirs)
     card.apply(ruling(attack.actor.note(JOINS, weapon=partner.weapon)))
-    _pay(card, attack, theirs)
+    pay_for_attack(card, attack, theirs)
     return replace(attack, actor=replace(attack.actor, abilities=()))
 
 
