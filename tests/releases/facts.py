@@ -9,6 +9,7 @@ PASSWORD = "only for this fixture"
 def facts_of(campaign):
     """Name only what every earlier release recorded, or its facts.json would no longer match."""
     scene = scene_of(campaign.pk)
+    stored = {(each.key, weapon.key) for each in campaign.characters.all() for weapon in each.weapons.all()}
     return {
         "name": campaign.name,
         "characters": [
@@ -17,7 +18,7 @@ def facts_of(campaign):
                 each.role,
                 each.sheet.defense,
                 scene.creature(each.key)["hp"],
-                [weapon.name for weapon in each.weapons],
+                [weapon.name for weapon in each.weapons if (each.key, weapon.key) in stored],
             ]
             for each in scene.members.values()
         ],
