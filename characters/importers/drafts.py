@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from combat.rules.errors import RulesError
 
@@ -13,6 +13,10 @@ MAX_ROWS = 20_000
 MAX_COLUMNS = 300
 MAX_NESTING = 64
 MAX_ATTACKS = 40
+
+Section: TypeAlias = Literal[
+    "Details", "Traits", "Actions", "Bonus actions", "Reactions", "Legendary actions", "Features"
+]
 
 
 class Unreadable(RulesError):
@@ -41,6 +45,15 @@ class AttackDraft:
         return f"{'' if str(self.to_hit).startswith('-') else '+'}{self.to_hit} to hit"
 
 
+class Passage(NamedTuple):
+    """A part of a stat block, as plain text: a trait, an action, or a line such as Speed."""
+
+    section: Section
+    name: str
+    """As printed, with any suffix such as "(Recharge 5–6)". Empty for a section's opening words."""
+    text: str
+
+
 @dataclass
 class Draft:
     """A creature; or, with the role "weapon", one attack that belongs to nobody."""
@@ -53,6 +66,8 @@ class Draft:
     """What was skipped or guessed."""
     workings: dict[str, str] = field(default_factory=dict)
     """How "defense" and "max_hp" were arrived at."""
+    passages: list[Passage] = field(default_factory=list)
+    """Every word of its stat block, in order, attacks included."""
     challenge: str = ""
     where: str = ""
 
