@@ -20,7 +20,7 @@ DEFENSES = {
 IMMUNE = ("poison", "psychic")
 HARD = ("Stone", "Steel")
 
-ITEMS = {key_of(name): name for name in DEFENSES if name != "Place"}
+ITEMS = {key_of(name): "Usual" if name == "Item" else f"Of {name.lower()}" for name in DEFENSES if name != "Place"}
 SCENERY: dict[str, Stats] = {
     name: {"defense": defense, "immune": IMMUNE, "resistant": ["pierce", "slash"] if name in HARD else []}
     for name, defense in DEFENSES.items()

@@ -11,7 +11,6 @@ from ...scenery import is_scenery
 from ...shared import d20
 from ...terms import Judge, Outcome, Plan, Term, Throw
 from ...tracks import put
-from .objects import ITEMS
 from .sheets import (
     BLINDED,
     ELSEWHERE,
@@ -207,7 +206,7 @@ def item_struck(attack: Attack, ability: Weapon) -> str:
         return ""
     if unseen(attack) or is_scenery(attack.target.key):
         raise Refused("Sunder needs a hit on a creature that you can see.")
-    return ITEMS[attack.options.item]
+    return attack.options.item.capitalize()
 
 
 def enchantment(attack: Attack) -> list[Term]:

@@ -126,7 +126,7 @@ class Options(d20.Options):
     at_grappler = Toggle("At the grappler", when=lambda attack: attack.actor.has(GRAPPLED))
     reroll = Toggle("Reroll the d20", checks=True)
     reroll_damage = Toggle("Reroll the damage")
-    item = Choice("Item, if I sunder", "item", ITEMS, when=lambda attack: can_sunder(attack))
+    item = Choice("If I sunder, the item is", "item", ITEMS, when=lambda attack: can_sunder(attack))
     hindrances = Number("Other hindrances", 0)
 
 
