@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from combat.rules.attack import HEALING
 from combat.rules.errors import RulesError
 from combat.rules.expression import Sum
 from combat.rules.fields import Record
@@ -14,7 +15,7 @@ def check_spelling(record: Record, names: Iterable[str]) -> list[str]:
     for name in (each for each in names if record.fields[each].typed):
         value = record[name]
         typed = [part.type for part in value.parts] if isinstance(value, Sum) else value
-        for kind in dict.fromkeys(word for each in typed for word in types.unknown_in(each)):
+        for kind in dict.fromkeys(word for each in typed for word in types.unknown_in(each) if word != HEALING):
             near = get_close_matches(kind, [*types.names, *types.other_words], n=1, cutoff=0.75)
             if kind.isalpha() and near:
                 meant = types.read(near[0])

@@ -1,5 +1,6 @@
 """Forms that save only what was changed on their page, so that a page left open undoes nobody else's work."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -18,14 +19,14 @@ class EditsForm(forms.ModelForm[Any]):
         super().__init__(*args, **kwargs)
         self.is_new: bool = self.instance._state.adding
         self.prepare()
+        self.shown: dict[str, Any] = {}
+        """In a post: the values that its page first showed, if it says."""
         signer = signing.Signer(salt=SHOWN)
         if self.is_bound:
             sealed = self[SHOWN].data or ""
-            try:
-                shown = signer.unsign_object(sealed)
-            except signing.BadSignature:
-                shown = {}
-            self.initial = {**self.initial, **shown, SHOWN: sealed}
+            with suppress(signing.BadSignature):
+                self.shown = signer.unsign_object(sealed)
+            self.initial = {**self.initial, **self.shown, SHOWN: sealed}
         elif not self.is_new:
             shown = {
                 name: field.prepare_value(self.get_initial_for_field(field, name))

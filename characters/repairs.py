@@ -4,7 +4,7 @@ from django.db.models import Model
 
 from combat.rules.fields import Record
 
-from .library.models import LibraryCreature, LibraryWeapon
+from .library.models import LibraryAttack, LibraryCreature, LibraryWeapon
 from .models import Campaign, Character, Weapon
 
 
@@ -15,6 +15,8 @@ def problems_of(row: Model) -> list[str]:
             return _problems(row.rules.house_rules, row.house_rules, "House rules")
         case Weapon():
             return _problems(row.character.campaign.rules.weapon, row.stats, row.name)
+        case LibraryAttack():
+            return _problems(row.creature.rules.weapon, row.stats, row.name)
         case LibraryWeapon():
             return _problems(row.rules.weapon, row.stats, row.name)
         case Character():

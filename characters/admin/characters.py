@@ -2,12 +2,14 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
 
 from combat.rules.ruleset import Ruleset
 
+from ..abilities.catalogue import START_FROM, shelves_of, starting_values
 from ..edits import SHOWN
-from ..forms import CharacterForm, WeaponForm, form_for, sheet_fields, weapon_fields
+from ..forms import CharacterForm, WeaponForm, WeaponFormSet, form_for, sheet_fields, weapon_fields
 from ..models import Character, Weapon
 from .owned import CampaignFilter, ChildAdmin, OwnedInline
 
@@ -18,6 +20,12 @@ def weapon_fieldsets(ruleset: Ruleset, *first: str) -> Any:
         (None, {"fields": (*first, *usual), "classes": ["grid"]}),
         ("Stat blocks and spells", {"fields": rare, "classes": ["grid"]}),
     ]
+
+
+def catalogue_context(request: HttpRequest, ruleset: Ruleset) -> dict[str, Any]:
+    """For the form that fills in a new weapon from the catalogue."""
+    kept = [(name, value) for name, value in request.GET.items() if name != START_FROM]
+    return {"catalogue": shelves_of(ruleset), "kept_query": kept}
 
 
 def sheet_fieldsets(ruleset: Ruleset, stored: object, *for_foes: str) -> Any:
@@ -39,6 +47,9 @@ def sheet_fieldsets(ruleset: Ruleset, stored: object, *for_foes: str) -> Any:
 
 class WeaponInline(OwnedInline, admin.StackedInline[Weapon, Character]):
     model = Weapon
+    formset = WeaponFormSet
+    template = "admin/_weapons.html"
+    verbose_name_plural = "weapons and abilities"
     ruleset: Ruleset
 
     def get_extra(self, request: HttpRequest, obj: Character | None = None, **kwargs: Any) -> int:
@@ -96,6 +107,21 @@ class WeaponAdmin(ChildAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Weapon | None = None) -> Any:
         return weapon_fieldsets(self.parent_of(request, obj).campaign.rules, "character", "name")
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        character = self.parent_of(request, None)
+        start = starting_values(character.campaign.rules, request.GET, character.sheet)
+        return super().get_changeform_initial_data(request) | start
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if kwargs.get("add"):
+            context |= catalogue_context(request, self.parent_of(request, None).campaign.rules)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Weapon) -> HttpResponse:
+        if "back" in request.GET:
+            return HttpResponseRedirect(reverse("admin:characters_character_change", args=[obj.character_id]))
+        return super().response_post_save_change(request, obj)
 
     def damage(self, weapon: Weapon) -> str:
         return str(weapon.character.campaign.rules.weapon.salvage(weapon.stats)[0].damage or "")

@@ -14,13 +14,14 @@ from django.utils.http import urlencode
 from combat.rules.registry import rulesets
 from combat.rules.ruleset import Ruleset
 
+from ..abilities.catalogue import starting_values
 from ..edits import SHOWN
-from ..forms import CharacterForm, WeaponForm, form_for
+from ..forms import CharacterForm, WeaponForm, WeaponFormSet, form_for
 from ..library import srd
 from ..library.models import LibraryAttack, LibraryCreature, LibraryWeapon
 from ..library.stock import stock
 from . import importing, picking
-from .characters import sheet_fieldsets, weapon_fieldsets
+from .characters import catalogue_context, sheet_fieldsets, weapon_fieldsets
 from .origin import FromCampaign, FromFight, origin_of
 from .owned import OWNER, OwnedAdmin, OwnedInline
 
@@ -104,6 +105,9 @@ class ShelfAdmin(OwnedAdmin):
 
 class AttackInline(OwnedInline, admin.StackedInline[LibraryAttack, LibraryCreature]):
     model = LibraryAttack
+    formset = WeaponFormSet
+    template = "admin/_weapons.html"
+    verbose_name_plural = "attacks and abilities"
     ruleset: Ruleset
 
     def get_extra(self, request: HttpRequest, obj: LibraryCreature | None = None, **kwargs: Any) -> int:
@@ -114,6 +118,30 @@ class AttackInline(OwnedInline, admin.StackedInline[LibraryAttack, LibraryCreatu
 
     def get_formset(self, request: HttpRequest, obj: LibraryCreature | None = None, **kwargs: Any) -> Any:
         return super().get_formset(request, obj, form=form_for(WeaponForm, self.ruleset, self.ruleset.weapon), **kwargs)
+
+
+@admin.register(LibraryAttack)
+class LibraryAttackAdmin(OwnedAdmin):
+    """The page for the whole of one attack. It is reached from its creature's, and leads back there."""
+
+    list_display = ("name", "creature")
+    list_select_related = ("creature",)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        ruleset = obj.creature.rules
+        return super().get_form(request, obj, change, form=form_for(WeaponForm, ruleset, ruleset.weapon), **kwargs)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        return weapon_fieldsets(obj.creature.rules, "name")
+
+    def response_post_save_change(self, request: HttpRequest, obj: LibraryAttack) -> HttpResponse:
+        return HttpResponseRedirect(reverse("admin:characters_librarycreature_change", args=[obj.creature_id]))
 
 
 @admin.register(LibraryCreature)
@@ -171,6 +199,15 @@ class LibraryWeaponAdmin(ShelfAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         first = weapon_fieldsets(self.ruleset_of(request, obj), "name", *self.get_readonly_fields(request, obj))
         return [*first, (None, {"fields": ["notes"]})]
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        start = starting_values(self.ruleset_of(request, None), request.GET)
+        return super().get_changeform_initial_data(request) | start
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if kwargs.get("add"):
+            context |= catalogue_context(request, self.ruleset_of(request, None))
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def damage(self, weapon: LibraryWeapon) -> str:
         return str(weapon.rules.weapon.salvage(weapon.stats)[0].damage or "")

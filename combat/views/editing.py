@@ -8,6 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
+from characters.abilities.catalogue import shelves_of, starting_values
+from characters.abilities.parts import part_fields
 from characters.access import Viewer
 from characters.forms import CharacterForm, RecordForm, WeaponForm, form_for, sheet_fields, weapon_fields
 from characters.models import Character, Weapon
@@ -31,7 +33,8 @@ def edit_character(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         command = EditSheet(character.key, character.name, rules.sheet.read(character.sheet))
         if _carried_out(request, viewer, command, form):
             # The buttons that open a weapon post the sheet, so that nothing typed on it is lost.
-            pages = {"new": "edit/weapon/"} | {each.key: f"edit/weapon/{each.key}/" for each in weapons}
+            pages = {"new": "edit/weapon/", "ability": "edit/weapon/?ability"}
+            pages |= {each.key: f"edit/weapon/{each.key}/" for each in weapons}
             # The table has no place for a warning.
             return redirect(viewer.base + pages.get(request.POST.get("then", ""), "edit/" if form.warnings else ""))
     return _page(request, viewer, form, "Your character", weapons=weapons, lists_weapons=True)
@@ -49,12 +52,18 @@ def edit_weapon(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResp
     rules = character.campaign.rules
     weapon = get_object_or_404(character.weapons, key=key) if key else Weapon(character=character)
     usual, rare = weapon_fields(rules)
-    form = form_for(WeaponForm, rules, rules.weapon, usual + rare)(request.POST or None, instance=weapon)
+    form_class = form_for(WeaponForm, rules, rules.weapon, usual + rare + part_fields(rules.weapon))
+    start = {} if key or request.POST else starting_values(rules, request.GET, character.sheet)
+    form = form_class(request.POST or None, instance=weapon, initial=start)
     if form.is_valid():
         command = SaveWeapon(character.key, weapon.name, rules.weapon.read(weapon.stats), key)
         if _carried_out(request, viewer, command, form):
             return redirect(f"{viewer.base}edit/")
-    return _page(request, viewer, form, "Weapon" if key else "New weapon", deletable=bool(key))
+    if not key and "ability" in request.GET:
+        offered = {"catalogue": shelves_of(rules), "kept_query": [("ability", "")]}
+        return _page(request, viewer, form, "New ability", unfolded=True, **offered)
+    title = "New weapon" if not key else "Weapon" if rules.weapon(form.stored.given).is_plain else "Ability"
+    return _page(request, viewer, form, title, deletable=bool(key))
 
 
 def _own(viewer: Viewer) -> Character:

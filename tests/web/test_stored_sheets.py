@@ -34,7 +34,8 @@ def test_saving_sheets_keeps_one_edition_in_memory(party):
         edit(t.ana, sheet=t.ana.sheet | {"strength": number + 1})
         assert t.gm.get().status_code == 200
     gc.collect()
-    assert sum(isinstance(each, Sheets) and each.campaign.key == t.campaign.key for each in gc.get_objects()) == 1
+    # `isinstance` would wake any lazy object that an earlier request has left.
+    assert sum(type(each) is Sheets and each.campaign.key == t.campaign.key for each in gc.get_objects()) == 1
     assert sheets._latest.currsize <= sheets.CACHE_BYTES
 
 

@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandParser
 
 from characters import links
 from characters.demo import add_demo
+from combat.archive.set_aside import sweep
 
 from ...hosting import database, server
 from ...hosting.addresses import in_link, lan_addresses
@@ -39,6 +40,7 @@ class Command(BaseCommand):
                 database.check_encoding()
                 database.check_secret_key()
                 database.migrate()
+                sweep()
                 if demo:
                     add_demo()
             address, port = listener.getsockname()[:2]

@@ -1,0 +1,53 @@
+"""The folded sections of a weapon's form, which make it an ability."""
+
+from typing import Any, NamedTuple
+
+from django.forms import BoundField
+
+from combat.rules.fields import Choice, Field, Flags, Record
+
+TITLES = {
+    "when": ("When", "An action, a button on a card, or by itself."),
+    "cost": ("Cost", "A spell slot, limited uses, arrows, a reaction."),
+    "whom": ("Whom", "Foes, friends or yourself, and how many."),
+    "does": ("What it does", "Healing, a track, several attacks. Its dice go under Damage."),
+    "effect": ("Lasting effect", "Conditions, bonuses, advantage, resistance."),
+    "duration": ("How long", "When the lasting effect ends."),
+    "then": ("Then a save", "One further save, after a hit."),
+    "text": ("Text", "The printed words, or your own."),
+}
+
+
+class Part(NamedTuple):
+    title: str
+    hint: str
+    fields: list[BoundField]
+    is_open: bool
+
+
+def part_of(rule: Field[Any]) -> str:
+    """Empty for the fields of a plain weapon. One that spends arrows is still plain, but few do."""
+    return "cost" if rule.name == "spends" else rule.group
+
+
+def title_of(part: str) -> tuple[str, str]:
+    return TITLES.get(part, (part.capitalize(), ""))
+
+
+def fields_by_part(record: type[Record]) -> dict[str, list[str]]:
+    """Without those that have nothing to choose from in these rules."""
+    found: dict[str, list[str]] = {part: [] for part in TITLES}
+    for name, rule in record.fields.items():
+        if part_of(rule) and not (isinstance(rule, Choice | Flags) and not any(rule.choices)):
+            found.setdefault(part_of(rule), []).append(name)
+    return {part: names for part, names in found.items() if names}
+
+
+def part_fields(record: type[Record]) -> list[str]:
+    return [name for names in fields_by_part(record).values() for name in names]
+
+
+def parts_in_use(stats: Record) -> list[str]:
+    """Their titles."""
+    used = {part_of(stats.fields[name]) for name in stats.as_json()}
+    return [title_of(part)[0] for part in dict.fromkeys([*TITLES, *sorted(used)]) if part and part in used]
