@@ -14,8 +14,8 @@ from combat.rules.fields import Record
 from combat.rules.resolve import plan_attack, saving_throw
 from combat.rules.ruleset import Ruleset
 
-from .abilities.parts import Part, fields_by_part, part_fields, part_of, parts_in_use, title_of
 from .abilities.catalogue import after_ticking, name_of, shelves_for
+from .abilities.parts import Part, fields_by_part, part_fields, part_of, parts_in_use, title_of
 from .abilities.references import Belongings
 from .abilities.widgets import Levels, Shelf, Ticks
 from .damage_types import check_spelling
@@ -204,7 +204,10 @@ class WeaponForm(RecordForm):
                 self.fields.pop(name, None)
         if field := self.fields.get("only_rolls"):
             rolled = {check.key: check.label for check in self.ruleset.checks if check.plan and not check.offered}
-            field.widget, field.help_text = Ticks(str(field.label), [Shelf("Choose", rolled)]), "With none, it is for all."
+            field.widget, field.help_text = (
+                Ticks(str(field.label), [Shelf("Choose", rolled)]),
+                "With none, it is for all.",
+            )
 
     @property
     def parts_mark(self) -> str:
