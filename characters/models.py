@@ -153,6 +153,9 @@ class Weapon(models.Model):
     name = models.CharField(max_length=MAX_NAME)
     stats = models.JSONField(default=dict, blank=True, editable=False)
 
+    before: tuple[str, object] | None = None
+    """While it is being saved: the name and stats that the database held."""
+
     class Meta:
         ordering = ("id",)
 

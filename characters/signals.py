@@ -19,6 +19,10 @@ sheets_replaced = Signal()
 """Sent with `campaign_id`, and with `before`: the old sheet of each character whose sheet has changed, by its key."""
 
 
+weapon_replaced = Signal()
+"""Sent with `weapon`, whose name or figures have changed, and with `before`: its old name and stats."""
+
+
 presence_asked = Signal()
 """Sent with `campaign_id`. Its one receiver returns a `Presence`."""
 
@@ -60,6 +64,19 @@ def _sheet_saved(instance: Character, **_: Any) -> None:
 def _belonging_saved(instance: Weapon | Seat, origin: object = None, **_: Any) -> None:
     if not goes_with(origin, Campaign, Character):
         edited(instance.character.campaign_id)
+
+
+@receiver(pre_save, sender=Weapon)
+def _note_old_weapon(instance: Weapon, **_: Any) -> None:
+    instance.before = (
+        Weapon.objects.filter(pk=instance.pk).values_list("name", "stats").first() if instance.pk else None
+    )
+
+
+@receiver(post_save, sender=Weapon)
+def _weapon_saved(instance: Weapon, **_: Any) -> None:
+    if instance.before not in (None, (instance.name, instance.stats)):
+        weapon_replaced.send(Weapon, weapon=instance, before=instance.before)
 
 
 def goes_with(origin: object, *models: type[Model]) -> bool:

@@ -1,6 +1,7 @@
 """A ruleset's catalogue, as forms offer it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -19,11 +20,12 @@ START_FROM = "from"
 
 @cache
 def shelves_of(ruleset: Ruleset) -> tuple[Shelf, ...]:
-    """Features, and then the spells of each level."""
+    """Features, and then the spells of each level. One that cannot be read is left out, as it is in play."""
     by_level: dict[int, list[str]] = {}
     for name in sorted(ruleset.catalogue):
-        stats = ruleset.ability(name, ruleset.sheet()).stats
-        by_level.setdefault(stats.level if stats.is_spell else -1, []).append(name)
+        with suppress(RulesError):
+            stats = ruleset.ability(name, ruleset.sheet()).stats
+            by_level.setdefault(stats.level if stats.is_spell else -1, []).append(name)
     titles = {-1: "Features and items", 0: "Cantrips"}
     return tuple(
         Shelf(titles.get(level, f"{ordinal(level)}-level spells"), {name: name for name in names})

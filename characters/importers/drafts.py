@@ -32,6 +32,8 @@ class AttackDraft:
     damage: str = ""
     two_handed: str = ""
     save: str = ""
+    inferred: tuple[str, ...] = ()
+    """The fields that were filled in from its name."""
 
     @property
     def aim(self) -> str:

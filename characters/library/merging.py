@@ -21,6 +21,8 @@ FIGURES = ("attack_bonus", "resolution")
 """These decide what a weapon's damage means, so an old one must not outlive the damage that it came with."""
 HANDLING = ("kind", "range", "long_range", "traits")
 """Not every format has these, so one that is silent does not take back what another gave."""
+OTHER_FORMAT: tuple[()] = ()
+"""Stands for what another format gave. It equals no stored value, so that value is kept as if it were the GM's."""
 
 
 def last_weapon(imported: Values, name: str, source: str) -> Values | None:
@@ -28,7 +30,7 @@ def last_weapon(imported: Values, name: str, source: str) -> Values | None:
     last: Values | None = imported.get("attacks", {}).get(name.casefold())
     if last is None or imported.get("source") == source:
         return last
-    return {field: value for field, value in last.items() if field not in HANDLING}
+    return {field: OTHER_FORMAT if field in HANDLING else value for field, value in last.items()}
 
 
 def merged_sheet(ruleset: Ruleset, stored: object, draft: Draft, last: Values | None) -> dict[str, Any]:
@@ -50,6 +52,9 @@ def merged_weapon(
     for name in _guesses(attack, draft):
         if current.get(name) != (last or {}).get(name):
             given.pop(name, None)
+    # On a weapon that was made by hand, even a property that is not ticked is the GM's choice.
+    for name in attack.inferred if last is None else ():
+        given.pop(name, None)
     from_file = FIGURES if last is None else [name for name in last if current.get(name) == last[name]]
     current = {name: value for name, value in current.items() if name in attack.stats or name not in from_file}
     merged = _merged(ruleset.weapon.salvage(current)[0], given, last)
@@ -62,8 +67,8 @@ def merged_weapon(
 
 
 def _guesses(attack: AttackDraft, draft: Draft) -> list[str]:
-    """The fields that the importer filled in for want of a figure in the file."""
-    names = ["attack_bonus"] if attack.guessed else []
+    """The fields that the importer filled in for want of a value in the file."""
+    names = [*attack.inferred, "attack_bonus"] if attack.guessed else [*attack.inferred]
     if any(note.startswith(f"{attack.name}: the file gives no range") for note in draft.notes):
         names += ["kind", "range", "long_range"]
     return names

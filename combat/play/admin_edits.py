@@ -7,15 +7,17 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from msgspec.structs import replace
 
-from characters.models import Campaign, Character
-from characters.signals import goes_with, sheets_replaced
+from characters.models import Campaign, Character, Weapon
+from characters.signals import goes_with, sheets_replaced, weapon_replaced
 
 from ..log.entries import Body, Report, Snapshot
 from ..log.scene import Scene
 from ..log.state import set_standing
 from ..log.writer import LogWriter, write
+from ..rules.abilities.costs import tracks_for
+from ..rules.abilities.owned import Owned, key_of
 from ..rules.creature import Sheet
-from ..rules.tracks import Effect
+from ..rules.tracks import USES, Effect, Gauge, put
 
 
 @receiver(sheets_replaced)
@@ -25,7 +27,7 @@ def _keep_damage_taken(campaign_id: int, before: Mapping[str, object], **_: Any)
     def act(log: LogWriter) -> None:
         scene, effects, cast = log.scene, list[Effect](), dict[str, Snapshot]()
         for key in (key for key in before if key in scene.members and scene.seq):
-            sheet = scene.rules.sheet.salvage(before[key])[0]
+            sheet = _with_homebrew(scene, key, scene.rules.sheet.salvage(before[key])[0])
             if resized := list(_resized(scene, key, sheet)):
                 effects += resized
                 cast[key] = replace(scene.snapshot(key), sheet=sheet.as_json())
@@ -33,6 +35,15 @@ def _keep_damage_taken(campaign_id: int, before: Mapping[str, object], **_: Any)
             log.append(Body(kind="edit", report=Report(effects=tuple(effects)), cast=cast))
 
     write(campaign_id, "", act)
+
+
+def _with_homebrew(scene: Scene, key: str, sheet: Sheet) -> Sheet:
+    """In play, a sheet also lists the abilities that are stored as weapons."""
+    member = scene.members[key]
+    # A catalogue's entries and a sheet's own records are keyed by their names.
+    rows = {each.name for each in member.weapons if each.key != key_of(each.name)}
+    homebrew = [each for each in member.sheet.abilities if not isinstance(each, str) and each["name"] in rows]
+    return sheet.but(abilities=(*sheet.abilities, *homebrew)) if homebrew else sheet
 
 
 def _resized(scene: Scene, key: str, old_sheet: Sheet) -> Iterator[Effect]:
@@ -43,6 +54,28 @@ def _resized(scene: Scene, key: str, old_sheet: Sheet) -> Iterator[Effect]:
         old = was.tracks.get(name)
         if old and old.most != track.most and (old.start, track.start) == (old.most, track.most):
             yield Effect("resize", key, (was.gauge(name), now.gauge(name)), amount=int(name == "hp"))
+
+
+@receiver(weapon_replaced)
+def _keep_uses_spent(weapon: Weapon, before: tuple[str, object], **_: Any) -> None:
+    def act(log: LogWriter) -> None:
+        if log.scene.seq and (effects := uses_kept(log.scene, weapon.character.key, old, weapon.name)):
+            log.append(Body(kind="edit", report=Report(effects=effects)))
+
+    old = Owned(weapon.key, before[0], weapon.character.campaign.rules.weapon.salvage(before[1])[0])
+    if old.stats.is_limited:
+        write(weapon.character.campaign_id, "", act)
+
+
+def uses_kept(scene: Scene, key: str, old: Owned, name: str) -> tuple[Effect, ...]:
+    """For an ability that has been edited, and is now called `name`: what was spent of it stays spent."""
+    now = scene.creature(key)
+    was = next((each for each in tracks_for(now.sheet, [old]) if each.key == USES + old.name), None)
+    if was is None or USES + name not in now.tracks:
+        return ()
+    gauges = Gauge(was.key, was.start, was.most), now.gauge(USES + name)
+    resized = (Effect("resize", key, gauges),) if gauges[0] != gauges[1] else ()
+    return resized if name == old.name else (*resized, put(key, was.key, None))
 
 
 @receiver(pre_delete, sender=Character)

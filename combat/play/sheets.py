@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from characters.models import Character, Weapon
+from characters.signals import edited
 
 from ..log.sight import Sight
 from ..rules.attack import Weapon as Stats
 from ..rules.creature import Ruling, Sheet
 from ..rules.errors import Refused
+from .admin_edits import uses_kept
 from .command import Command, Context
 
 MAX_WEAPONS = 40
@@ -68,10 +70,16 @@ class SaveWeapon(SheetCommand):
 
     def carry_out(self, context: Context) -> None:
         character = self.stored(context)
-        weapon = character.weapons.get(key=self.weapon) if self.weapon else Weapon(character=character)
-        weapon.name, weapon.stats = self.name, self.stats.as_json()
-        weapon.save()
-        context.record(Ruling(), kind="edit")
+        if not self.weapon:
+            Weapon.objects.create(character=character, name=self.name, stats=self.stats.as_json())
+            context.record(Ruling(), kind="edit")
+            return
+        old = next(each for each in context.scene.members[self.character].weapons if each.key == self.weapon)
+        # Not by `save`, whose listener would write to the log that this command holds.
+        character.weapons.filter(key=self.weapon).update(name=self.name, stats=self.stats.as_json())
+        edited(character.campaign_id)
+        context.log.reread_sheets()
+        context.record(Ruling(uses_kept(context.scene, self.character, old, self.name)), kind="edit")
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,38 @@ def test_a_known_weapons_usual_range_does_not_replace_the_gms(campaign):
     assert [stats(campaign)[name] for name in ("kind", "range", "long_range")] == ["ranged_spell", 40, 90]
 
 
+@pytest.mark.parametrize(
+    ("name", "own"),
+    [
+        ("Rapier", {"kind": "ranged", "range": 30}),
+        ("Rapier", {"traits": ["light"]}),
+        ("Longbow", {"kind": "ranged_spell", "range": 150, "long_range": 200}),
+        ("Longbow", {}),
+    ],
+)
+@pytest.mark.parametrize("was_imported", [True, False])
+def test_what_a_weapons_name_suggests_never_replaces_the_gms_own(campaign, name, own, was_imported):
+    file, own = f"Name,Role,AC,HP,DEX,Attack,Damage\nAna,pc,14,20,16,{name},1d8", own | {"damage": "1d8"}
+    if was_imported:
+        bring(campaign, file)
+        assert stats(campaign)["traits"]
+        edit(campaign.characters.get().weapons.get(), stats=own)
+    else:
+        make_character(campaign, "Ana", weapons={name: own})
+    for _ in range(2):
+        bring(campaign, file)
+        assert stats(campaign) == own
+
+
+def test_importing_again_keeps_what_makes_a_weapon_an_ability(campaign):
+    bring(campaign, ARCHER)
+    set_stats(campaign, spends="Arrows", conditions=["prone"], text="It trips.")
+    edit(campaign.characters.get(), sheet={"abilities": ["Bless"]})
+    bring(campaign, ARCHER.replace("4,1d6", "5,1d8"))
+    assert stats(campaign).items() >= {"spends": "Arrows", "conditions": ["prone"], "text": "It trips."}.items()
+    assert campaign.characters.get().sheet["abilities"] == ["Bless"]
+
+
 def test_a_long_range_that_no_longer_fits_gives_way_alone(campaign):
     bring(campaign, ARCHER)
     set_stats(campaign, kind="ranged", range=20, long_range=60, traits=["light"])

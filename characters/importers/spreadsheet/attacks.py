@@ -84,13 +84,15 @@ def from_cells(name: str, cells: dict[str, str], draft: Draft, ruleset: Ruleset)
             stats[key] = [*stats.get(key, ()), *known_flags(rule, text, draft.notes)]
         elif rule:
             stats[key] = cell_value(rule, text)
+    inferred: tuple[str, ...] = ()
     if base and stats.get("kind", base.get("kind", "melee")) == base.get("kind", "melee"):
         usual = _usual_fields(base, stats)
         if "range" in usual and "range" not in stats:
             draft.notes.append(f"{name}: the file gives no range. Its usual one is used: {usual['range']} ft.")
+        inferred = tuple(key for key in usual if key not in stats)
         stats = usual | stats
     fifth.give_range(name, stats, ruleset, draft.notes)
-    attack = AttackDraft(name, stats)
+    attack = AttackDraft(name, stats, inferred=inferred)
     if not bonus and stats.get("resolution", "attack") == "attack" and draft.role != "weapon":
         _guess_bonus(attack, draft, ruleset)
     plus = re.search(r"\+ ?([1-3])\b", name)
