@@ -162,9 +162,12 @@ class CharacterForm(RecordForm):
 
     def prepare(self) -> None:
         super().prepare()
+        if self.is_new:
+            rules = self.record.fields.values()
+            self.initial = {each.name: True for each in rules if getattr(each, "suggested", False)} | dict(self.initial)
         if "abilities" in self.fields:
             field, shelves = self.fields["abilities"], shelves_for(self.ruleset, self.ruleset.sheet(self.stored.given))
-            field.widget = Ticks(str(field.label), shelves) if shelves else forms.HiddenInput()
+            field.widget = Ticks(str(field.label), shelves) if shelves else forms.MultipleHiddenInput()
             field.help_text = "Tick those that it has. Write any other as a weapon." if shelves else ""
 
     def edits(self, names: Iterable[str]) -> dict[str, Any]:

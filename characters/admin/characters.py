@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
 
 from combat.rules.ruleset import Ruleset
@@ -118,7 +118,7 @@ class WeaponAdmin(ChildAdmin):
             context |= catalogue_context(request, self.parent_of(request, None).campaign.rules)
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def response_post_save_change(self, request: HttpRequest, obj: Weapon) -> HttpResponse:
+    def response_post_save_change(self, request: HttpRequest, obj: Weapon) -> HttpResponseRedirect:
         if "back" in request.GET:
             return HttpResponseRedirect(reverse("admin:characters_character_change", args=[obj.character_id]))
         return super().response_post_save_change(request, obj)

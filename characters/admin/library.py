@@ -140,7 +140,7 @@ class LibraryAttackAdmin(OwnedAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         return weapon_fieldsets(obj.creature.rules, "name")
 
-    def response_post_save_change(self, request: HttpRequest, obj: LibraryAttack) -> HttpResponse:
+    def response_post_save_change(self, request: HttpRequest, obj: LibraryAttack) -> HttpResponseRedirect:
         return HttpResponseRedirect(reverse("admin:characters_librarycreature_change", args=[obj.creature_id]))
 
 

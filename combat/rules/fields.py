@@ -154,6 +154,9 @@ class OptionalNumber(Field[int | None]):
 @dataclass(eq=False)
 class Toggle(Field[bool]):
     default: bool = False
+    _: KW_ONLY
+    suggested: bool = False
+    """On a sheet: the form for a new character has it ticked."""
 
     def read(self, value: object) -> bool:
         if not isinstance(value, bool):

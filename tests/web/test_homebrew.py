@@ -59,7 +59,9 @@ def test_a_player_and_a_gm_write_the_same_ability_and_it_moves_whole(party, rule
     t = party(ruleset, players_edit=True)
     assert save(t.anas.client, own(t, "weapon/?ability"), name="Ward", **WARD).status_code == 302
     assert save(t.gm.client, f"{page('weapon', 'add')}?character={t.bo.pk}", name="Ward", **WARD).status_code == 302
-    new_row = row(1, name="Ward", **WARD) | {"weapons-TOTAL_FORMS": 2}
+    blank = filled(t.gm.get(page("character", "change", t.ogre.pk)))
+    blank = {name.replace("__prefix__", "1"): value for name, value in blank.items() if "__prefix__" in name}
+    new_row = blank | row(1, name="Ward", **WARD) | {"weapons-TOTAL_FORMS": 2}
     assert save(t.gm.client, page("character", "change", t.ogre.pk), **new_row).status_code == 302
     assert (
         save(t.gm.client, f"{page('libraryweapon', 'add')}?ruleset={ruleset}", name="Ward", **WARD).status_code == 302
@@ -222,6 +224,7 @@ def test_ticking_changes_only_what_was_ticked(party, who):
 @every_ruleset
 def test_a_sheets_whole_records_survive_a_save_in_any_rules(party, ruleset):
     t = party(ruleset, players_edit=True, ana={"abilities": [HEX | {"name": "Hex, greater"}]})
+    assert save(t.gm.client, page("character", "change", t.bo.pk), max_hp=8).status_code == 302
     assert save(t.anas.client, own(t), max_hp=7).status_code == 302
     assert save(t.gm.client, page("character", "change", t.ana.pk), max_hp=8).status_code == 302
     assert sheet_of(t.ana)["abilities"] == [HEX | {"name": "Hex, greater"}]
