@@ -81,11 +81,13 @@ def test_sunder_needs_a_melee_hit_and_can_be_taken_back():
     psr(
         use("Bow", d20=[15]),
         step("react", by="Ana", what="Sunder", refused=True),
+        use("Push", d20=[15]),
+        step("react", by="Ana", what="Sunder", refused=True),
         use("Club", d20=[2]),
         step("react", by="Ana", what="Sunder", refused=True),
         use("Club", {"Thug": {"hp": 21}}, d20=[10], d4=[2]),
         step("react", {"Thug": {"hp": 26}}, by="Ana", what="Sunder", d20=[3]),
-        step("undo", {"Thug": {"hp": 21}}, step=6),
+        step("undo", {"Thug": {"hp": 21}}, step=8),
         weapons=(CLUB, bow),
     )
 

@@ -23,6 +23,7 @@ from .sheets import (
     Attack,
     Attempt,
     Weapon,
+    can_sunder,
     has,
     improvised,
     own_dice,
@@ -204,8 +205,8 @@ def item_struck(attack: Attack, ability: Weapon) -> str:
     """By Sunder, in place of the creature that was hit."""
     if not ability.sunders:
         return ""
-    if unseen(attack) or is_scenery(attack.target.key):
-        raise Refused("Sunder needs a hit on a creature that you can see.")
+    if unseen(attack) or not can_sunder(attack):
+        raise Refused("Sunder needs a melee hit with damage to give up, on a creature that you can see.")
     return attack.options.item.capitalize()
 
 

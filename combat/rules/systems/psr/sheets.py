@@ -151,7 +151,7 @@ def has(attack: Attack, trait: str) -> bool:
 
 
 def can_sunder(attack: Attack) -> bool:
-    return attack.fits("melee_weapon") and not is_scenery(attack.target.key)
+    return attack.weapon.gives == "damage" and attack.fits("melee_weapon") and not is_scenery(attack.target.key)
 
 
 def reach(attack: Attack) -> int:
