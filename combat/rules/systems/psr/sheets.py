@@ -126,7 +126,7 @@ class Options(d20.Options):
     at_grappler = Toggle("At the grappler", when=lambda attack: attack.actor.has(GRAPPLED))
     reroll = Toggle("Reroll the d20", checks=True)
     reroll_damage = Toggle("Reroll the damage")
-    item = Choice("Item, if I sunder", "item", ITEMS, when=lambda attack: can_sunder(attack))
+    item = Choice("If I sunder, the item is", "item", ITEMS, when=lambda attack: can_sunder(attack))
     hindrances = Number("Other hindrances", 0)
 
 
@@ -151,7 +151,7 @@ def has(attack: Attack, trait: str) -> bool:
 
 
 def can_sunder(attack: Attack) -> bool:
-    return attack.fits("melee_weapon") and not is_scenery(attack.target.key)
+    return attack.weapon.gives == "damage" and attack.fits("melee_weapon") and not is_scenery(attack.target.key)
 
 
 def reach(attack: Attack) -> int:
