@@ -41,12 +41,17 @@ class Member:
     """Its own weapons and abilities, then those that it has from the catalogue."""
     seat: str = ""
     """The secret of its seat, if it has one."""
+    notes: str = ""
+    printed: str = ""
+    """These two are kept apart from its sheet, which every card copies."""
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes when the sheet or a weapon is edited."""
         weapons = [(each.key, each.name, each.stats.as_json()) for each in self.weapons]
-        return blake2s(repr((self.sheet.as_json(), weapons)).encode(), digest_size=6).hexdigest()
+        return blake2s(
+            repr((self.sheet.as_json(), weapons, self.notes, self.printed)).encode(), digest_size=6
+        ).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +70,11 @@ class Sheets:
 def _size(sheets: Sheets) -> int:
     """One campaign that is larger than the cache has it to itself."""
     records = 1 + sum(1 + len(each.weapons) for each in sheets.members.values())
-    return min(CACHE_BYTES, records * RECORD_BYTES)
+    texts = (
+        len(each.notes + each.printed) + sum(len(own.stats.text) for own in each.weapons)
+        for each in sheets.members.values()
+    )
+    return min(CACHE_BYTES, records * RECORD_BYTES + sum(texts))
 
 
 # One edition for each campaign: saving a sheet replaces it.
@@ -108,7 +117,9 @@ def _member(rules: Ruleset, character: Character, own: list[Owned], seat: str) -
         key=character.key,
         name=character.name,
         role="pc" if character.role == "pc" else "npc",
-        sheet=_with_own_abilities(sheet, own),
+        sheet=_with_own_abilities(sheet.without_text, own),
+        notes=sheet.notes,
+        printed=sheet.printed,
         id=character.pk,
         group=character.group,
         alias=character.alias,

@@ -30,7 +30,7 @@ def _keep_damage_taken(campaign_id: int, before: Mapping[str, object], **_: Any)
             sheet = _with_homebrew(scene, key, scene.rules.sheet.salvage(before[key])[0])
             if resized := list(_resized(scene, key, sheet)):
                 effects += resized
-                cast[key] = replace(scene.snapshot(key), sheet=sheet.as_json())
+                cast[key] = replace(scene.snapshot(key), sheet=sheet.without_text.as_json())
         if effects:
             log.append(Body(kind="edit", report=Report(effects=tuple(effects)), cast=cast))
 

@@ -1,7 +1,7 @@
 """The frozen snapshots that rules are functions of, and the fields that every ruleset shares."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from .abilities import costs
@@ -247,6 +247,12 @@ class Attack(Attempt[S_co, O_co, H_co], Generic[S_co, W_co, O_co, H_co]):
     @property
     def ability(self) -> Owned:
         return Owned("", self.name, self.weapon)
+
+    @property
+    def struck(self) -> Creature[S_co]:
+        """The target, with the resistances that it has against this attack."""
+        sheet = self.target.sheet.struck_by(self)
+        return self.target if sheet is self.target.sheet else replace(self.target, sheet=sheet)
 
     @property
     def steps_above(self) -> int:

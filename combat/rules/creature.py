@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 from .abilities.owned import Abilities, Owned
 from .errors import Refused
-from .fields import NamedNumbers, Number, Record, Words
+from .fields import NamedNumbers, Number, Record, Text, Words
 from .tracks import CONCENTRATING, STATUS, Effect, Gauge, Moment, Track, put
 from .wording import Phrase
 
 Role: TypeAlias = Literal["pc", "npc"]
 Edge: TypeAlias = Literal["advantage", "disadvantage", ""]
 MAX_DEFENSE = 99
+MAX_NOTES, MAX_PRINTED = 10_000, 40_000
 ALWAYS_STORED = ("name", "condition", "attack", "save", "check", "damage", "defense", "until")
 """Of a status. The rest are left out while they are empty."""
 
@@ -27,6 +28,8 @@ class Sheet(Record):
     immune = Words("Immune to", typed=True, help="Damage types, with commas between.")
     counters = NamedNumbers("Counters", help="Refilled by a long rest. For example: Spell slots 3, Rages 2")
     supplies = NamedNumbers("Supplies", help="Counters that no rest refills. For example: Arrows 20")
+    notes = Text("Notes", longest=MAX_NOTES, help="For the GM, and the character's own player.")
+    printed = Text("Stat block", longest=MAX_PRINTED, role="npc", rare=True, help="One trait or action to a line.")
     abilities = Abilities("Abilities", help="From the catalogue, by name.")
 
     @property
@@ -51,6 +54,15 @@ class Sheet(Record):
     def at_a_glance(self) -> tuple[tuple[str, int], ...]:
         """Labelled figures for the GM's roster, such as passive Perception."""
         return ()
+
+    @property
+    def without_text(self) -> Self:
+        """What the rules need, and so what a card keeps."""
+        return self.but(notes="", printed="") if self.notes or self.printed else self
+
+    def struck_by(self, attack: Any) -> Self:
+        """With any resistance that holds against this attack and not against all."""
+        return self
 
     def figure(self, name: str) -> int:
         """One of the numbers that an ability can add."""
@@ -156,6 +168,11 @@ class Status:
         return not self.only_rolls or check in self.only_rolls
 
 
+def stopped(name: str) -> Status:
+    """Keeps an ability from working at the start of its owner's next turn."""
+    return Status(name, key=f"stopped {name.casefold()}", unseen=True)
+
+
 @dataclass(frozen=True, slots=True)
 class Note:
     """A remark about a character. Its name is added for each viewer, so `text` reads on from a name."""
@@ -230,7 +247,12 @@ class Creature(Generic[S_co]):
 
     @property
     def is_out(self) -> bool:
-        return (self.is_down and not self.is_pc) or self.beyond_healing is not None
+        return (self.is_down and not self.is_pc and not self.can_rise) or self.beyond_healing is not None
+
+    @property
+    def can_rise(self) -> bool:
+        """It regenerates even at 0 hit points, and nothing has stopped that."""
+        return any(each.stats.while_down and stopped(each.name).track not in self.values for each in self.abilities)
 
     @property
     def beyond_healing(self) -> Condition | None:

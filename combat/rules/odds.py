@@ -126,7 +126,7 @@ def _mixed(dealt: Sequence[tuple[Weights, Fraction]], budget: Budget) -> Weights
 
 def _dealt(ruleset: Ruleset, attack: SomeAttack, sums: Sums, saved: bool, budget: Budget) -> Weights:
     total = {0: 1}
-    resist, target = ruleset.resist, attack.target
+    resist, target = ruleset.resist, attack.struck
     for kind, dice in sums:
         rolled = distribution(dice, budget)
         budget.spend(10 * len(rolled))

@@ -45,7 +45,7 @@ class Result:
 def check_can_act(actor: SomeCreature, verb: str = "attack") -> None:
     if actor.helpless:
         raise Refused(f"{actor.name} is {actor.helpless.label} and cannot {verb}.")
-    if actor.is_out:
+    if actor.is_out or (actor.is_down and not actor.is_pc):
         raise Refused(f"{actor.name} is defeated and cannot {verb}.")
 
 
@@ -132,7 +132,7 @@ def roll_damage(ruleset: Ruleset, attack: SomeAttack, result: Result, dice: Dice
         return replace(result, hp_marked=0 if ruleset.marks else None)
     terms = roll_terms(ruleset.damage(attack, result.outcome), dice, prefix)
     saved = share == "half"
-    result = replace(result, damage=land(terms, attack.target, ruleset.resist, ruleset.halve if saved else int))
+    result = replace(result, damage=land(terms, attack.struck, ruleset.resist, ruleset.halve if saved else int))
     return replace(result, hp_marked=ruleset.marks(blow_of(attack, result))) if ruleset.marks else result
 
 

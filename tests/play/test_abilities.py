@@ -211,3 +211,41 @@ def test_the_dead_cannot_be_healed_and_no_slot_is_lost():
     cast = [CLERIC | {"abilities": ["Cure Wounds"]}, hero()]
     refused = use("Ilse", "Cure Wounds", "Ana", refused=True, expect={"Ilse": {"slots": [4, 3, 2]}})
     fight("5e", cast, step("damage", at="Ana", amount="99"), refused)
+
+
+def test_regeneration_skips_a_turn_after_fire_and_raises_a_foe_that_was_not_burned():
+    regrow = {"name": "Regrow", "when": "turn_start", "whom": "self", "does": "healing", "damage": "10"}
+    fight(
+        "5e",
+        [hero(), brute(regrow | {"stopped_by": ["fire"], "while_down": True})],
+        step("start", order=["Ana", "Brute"]),
+        step("damage", at="Brute", amount="20[fire]"),
+        step("next", expect={"Brute": {"hp": 40}}),
+        step("next"),
+        step("damage", at="Brute", amount="50"),
+        use("Brute", "Club", "Ana", refused=True),
+        step("next", expect={"Brute": {"hp": 10}}),
+        step("next"),
+        step("damage", at="Brute", amount="10[fire]"),
+        step("next", expect={"Brute": {"hp": 0}, "table": {"turn": "Ana"}}),
+    )
+
+
+def test_a_save_to_stay_up_is_against_the_damage_and_never_answers_a_critical_or_its_bane():
+    grit = {"name": "Grit", "when": "at_zero", "whom": "self", "then_save": "constitution_save", "then_dc": 5}
+    fight(
+        "5e",
+        [hero(), brute(grit | {"stopped_by": ["radiant"]}, max_hp=3, count=3)],
+        use("Ana", "Sword", "Brute 1", d20=[15, 9], d8=[4], expect={"Brute 1": {"hp": 1}}),
+        use("Ana", "Sword", "Brute 1", d20=[15, 8], d8=[4], expect={"Brute 1": {"hp": 0}}),
+        use("Ana", "Sword", "Brute 2", d20=[20], d8=[2, 2], expect={"Brute 2": {"hp": 0}}),
+        step("damage", at="Brute 3", amount="3[radiant]", d20=[], expect={"Brute 3": {"hp": 0}}),
+    )
+
+
+@pytest.mark.parametrize("ruleset", ["5e", "bg3"])
+@pytest.mark.parametrize(("traits", "hp"), [([], 56), (["adamantine"], 56), (["silvered"], 52), (["magical"], 52)])
+def test_resistance_to_nonmagical_attacks_gives_way_to_the_right_weapon(ruleset, traits, hp):
+    wolf = brute(resistant_nonmagical=["slashing"], bypassed_by=["silvered"])
+    cast = [hero(SWORD | {"name": "Blade", "traits": traits}), wolf]
+    fight(ruleset, cast, use("Ana", "Blade", "Brute", d20=[15], d8=[8], expect={"Brute": {"hp": hp}}))

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ...log.scene import Scene
 from ...rules.abilities.costs import can_pay, pay
-from ...rules.creature import Note, Ruling, note_on, ruling
+from ...rules.abilities.owned import Owned
+from ...rules.creature import Note, Ruling, Status, note_on, ruling, stopped
 from ...rules.errors import Refused
 from ...rules.resolve import Result
 from ...rules.ruleset import TEMPORARY_HP, SomeBlow, SomeCreature
@@ -15,31 +16,56 @@ from .unfolding import Unfolding
 
 IS_DOWN = Phrase("is_down", "is down.")
 IS_UP = Phrase("is_up", "is up again.")
-STAYS_UP = Phrase("stays_up", "stays up, by {name}.")
+STAYS_UP = Phrase("stays_up", "has used {name}.")
+STANDS = Phrase("stands", "does not fall, and has 1 HP.")
 NOT_HEALED = Phrase("not_healed", "cannot be healed just now.")
 LOSES = Phrase("loses_status", "loses {name}.")
 STOPS_CONCENTRATING = Phrase("stops_concentrating", "is no longer concentrating on {name}.")
 NO_SUCH_TYPE = Phrase("no_such_type", "“{type}” is not a damage type in these rules.")
 
 CONCENTRATION = "Concentration"
+MAY_STAND = Status("", key="may stand", unseen=True)
 
 
 def wounds(scene: Scene, blow: SomeBlow) -> Ruling:
     target, harm = blow.target, scene.rules.wound(blow)
     after = scene.after(harm.effects).creature(target.key)
     if after.is_down and not target.is_down:
-        last_stand = None if after.beyond_healing else _last_stand(scene, target)
+        last_stand = None if after.beyond_healing else _last_stand(scene, blow, harm)
         harm = last_stand or harm.plus(ruling(target.note(IS_DOWN)))
+    interrupted = (each for each in target.abilities if each.stats.when == "turn_start" and _stops(blow, each))
+    harm = harm.plus(ruling(*(stopped(each.name).on(target.key) for each in interrupted)))
     return harm.plus(_ending(target, "hurt")) if blow.amount else harm
 
 
-def _last_stand(scene: Scene, target: SomeCreature) -> Ruling | None:
-    for ability in target.abilities:
-        if ability.stats.when == "at_zero" and can_pay(target, scene.table, ability, scene.clock):
-            loss = target.drain(("temp_hp", "hp"), target["temp_hp"] + target["hp"] - 1)
-            paid = pay(target, scene.table, ability, scene.clock, amount=1)
-            return ruling(loss, target.note(STAYS_UP, name=ability.name)).plus(paid)
+def _stops(blow: SomeBlow, ability: Owned) -> bool:
+    return any(blow.by_type.get(kind) for kind in ability.stats.stopped_by)
+
+
+def _last_stand(scene: Scene, blow: SomeBlow, harm: Ruling) -> Ruling | None:
+    """One that needs a save is left for `after_blow`, and never answers a critical."""
+    target = blow.target
+    for ability in (each for each in target.abilities if each.stats.when == "at_zero" and not _stops(blow, each)):
+        if not can_pay(target, scene.table, ability, scene.clock) or (ability.stats.then_save and blow.critical):
+            continue
+        paid = pay(target, scene.table, ability, scene.clock, amount=1)
+        if ability.stats.then_save:
+            difficulty = (ability.stats.then_dc or 0) + blow.amount
+            due = replace(MAY_STAND, name=ability.name, repeat=ability.stats.then_save, dc=difficulty)
+            return harm.plus(paid, ruling(due.on(target.key)))
+        loss = target.drain(("temp_hp", "hp"), target["temp_hp"] + target["hp"] - 1)
+        return ruling(loss, target.note(STANDS), target.private_note(STAYS_UP, name=ability.name)).plus(paid)
     return None
+
+
+def _save_to_stand(card: Unfolding, key: str, prefix: str) -> tuple[Result, ...]:
+    creature = card.scene.creature(key)
+    if MAY_STAND.track not in creature.values:
+        return ()
+    due = Status.read(creature.values[MAY_STAND.track])
+    save = card.save(key, due.repeat, due.dc, f"{prefix}{key} stand ")
+    card.apply(ruling(put(key, due.track, None), *creature.heal(int(save.outcome.lands))))
+    return (replace(save, notes=(creature.note(STANDS if save.outcome.lands else IS_DOWN),)),)
 
 
 def _ending(creature: SomeCreature, when: str) -> Ruling:
@@ -62,7 +88,11 @@ def stop_concentrating(creature: SomeCreature) -> Ruling:
 
 
 def after_blow(card: Unfolding, key: str, amount: int, prefix: str = "") -> tuple[Result, ...]:
-    """Once a blow has done all that it does. Gives the save for concentration, if one is called for."""
+    """Once a blow has done all that it does. Gives the saves that it forces."""
+    return (*_save_to_stand(card, key, prefix), *_keep_concentrating(card, key, amount, prefix))
+
+
+def _keep_concentrating(card: Unfolding, key: str, amount: int, prefix: str) -> tuple[Result, ...]:
     card.apply(settled(card.scene.creature(key)))
     creature, rule = card.scene.creature(key), card.rules.concentration
     if not (amount and rule and creature.concentrating):

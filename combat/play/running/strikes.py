@@ -146,7 +146,9 @@ class Strike:
         except DiceNeeded as more:
             card.awaiting += more.dice
             return save
-        return replace(save, damage=land(rolled, attack.target, rules.resist, rules.halve if share == "half" else int))
+        return replace(
+            save, damage=land(rolled, self.attack.struck, rules.resist, rules.halve if share == "half" else int)
+        )
 
     def _wound(self, result: Result, further: list[Result]) -> tuple[Result, int]:
         """It is all one blow."""

@@ -8,7 +8,7 @@ from ...log.scene import Scene
 from ...rules.abilities.costs import can_pay, usual_slot
 from ...rules.abilities.owned import Owned
 from ...rules.attack import HEALING, Blow
-from ...rules.creature import Status, ruling
+from ...rules.creature import Status, ruling, stopped
 from ...rules.damage import DAMAGE, land, own_terms, typed_terms
 from ...rules.dice.notation import parse
 from ...rules.dice.throwing import Dice
@@ -16,11 +16,13 @@ from ...rules.resolve import Result
 from ...rules.ruleset import SomeBlow, SomeCreature
 from ...rules.terms import Outcome, Tally, Term, roll_terms, total_of
 from ...rules.tracks import USES, put
+from ...rules.wording import Phrase
 from .answered import answered
 from .blows import LOSES, after_blow, wounds
 from .leaving import benefit, leave
 from .unfolding import PrefixedDice, Unfolding
 
+SKIPS = Phrase("skips_ability", "goes without {name} this turn.")
 TITLES = {"start": "as the turn starts", "recharge": "recharge", "end": "as the turn ends"}
 
 
@@ -38,8 +40,16 @@ def _ticking(creature: SomeCreature) -> list[Status]:
 
 
 def _starting(scene: Scene, creature: SomeCreature) -> list[Owned]:
-    found = (each for each in creature.abilities if each.stats.when == "turn_start" and not creature.is_down)
-    return [each for each in found if can_pay(creature, scene.table, each, scene.clock)]
+    """Healing is left out while there is nothing to heal."""
+    found = (each for each in creature.abilities if each.stats.when == "turn_start")
+    unhurt = creature["hp"] == creature.tracks["hp"].most
+    return [
+        each
+        for each in found
+        if (each.stats.while_down or not creature.is_down)
+        and (stopped(each.name).track in creature.values or not (unhurt and each.stats.gives == "healing"))
+        and can_pay(creature, scene.table, each, scene.clock)
+    ]
 
 
 def _spent(creature: SomeCreature) -> list[Owned]:
@@ -54,11 +64,20 @@ def run_upkeep(scene: Scene, declared: DeclaredUpkeep, dice: Dice) -> Report:
     card = Unfolding(scene, declared, dice)
     step = {"start": _start, "recharge": _recharge, "end": _end}[declared.moment]
     results = tuple(replace(each, notes=card.take_notes()) for each in step(card, scene.creature(declared.actor)))
-    return Report(actor=declared.actor, title=TITLES[declared.moment], results=results, effects=tuple(card.effects))
+    return Report(
+        actor=declared.actor,
+        title=TITLES[declared.moment],
+        results=results,
+        notes=card.take_notes(),
+        effects=tuple(card.effects),
+    )
 
 
 def _start(card: Unfolding, creature: SomeCreature) -> Iterator[Result]:
     for ability in _starting(card.start, creature):
+        if (mark := stopped(ability.name).track) in creature.values:
+            card.apply(ruling(put(creature.key, mark, None), creature.private_note(SKIPS, name=ability.name)))
+            continue
         slot = usual_slot(creature, ability)
         card.pay(creature.key, ability, slot, amount=1)
         leave(card, ability, creature.key, creature.key)

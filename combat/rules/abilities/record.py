@@ -91,6 +91,10 @@ class Ability(Record):
 
     when = Choice("When", "action", WHEN, group="when")
     only_with = Choice("Only with", "", ONLY_WITH, group="when")
+    stopped_by = Words(
+        "Not after damage of these types", typed=True, group="when", help="Such as a troll's acid, fire."
+    )
+    while_down = Toggle("Even at 0 HP", group="when", help="For what happens when my turn starts.")
 
     level = Number("Spell slot level", 0, 0, 9, group="cost", help="0 for a cantrip, or for what is no spell.")
     higher_damage = DiceField("A higher slot adds", typed=True, group="cost", help="Damage or healing, such as 1d6.")
@@ -155,6 +159,8 @@ class Ability(Record):
             raise RulesError("then_save: Choose the save that this damage allows.")
         if "saved" in self.ends_early and not (self.save or self.then_save):
             raise RulesError("ends_early: Choose the save that is to be repeated.")
+        if self.while_down and self.when != "turn_start":
+            raise RulesError("while_down: This is only for what happens when my turn starts.")
         if self.pool and not self.is_limited:
             raise RulesError("uses: Give the size of the pool.")
         if self.change and not self.changes:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from .. import attack as core
 from ..abilities.owned import key_of
@@ -35,7 +35,7 @@ FEATS = (
     "shield_spell",
     "two_weapon_fighting",
 )
-TRAITS = ("finesse", "thrown", "light", "two_handed")
+TRAITS = ("finesse", "thrown", "light", "two_handed", "magical", "silvered", "adamantine")
 SCALING = {
     "none": "Does not grow",
     "cantrip_dice": "A cantrip: more dice with level",
@@ -80,6 +80,10 @@ class Sheet(d20.Sheet):
 
     type_ = Choice("Type", "", {"": "Not given", **titled(*TYPES)})
     condition_immunities = Words("Immune to conditions", rare=True, help="Such as poisoned, charmed.")
+    resistant_nonmagical = Words("Resistant to, from nonmagical attacks", typed=True, rare=True)
+    immune_nonmagical = Words("Immune to, from nonmagical attacks", typed=True, rare=True)
+    bypassed_by = Flags("Except from weapons that are", titled("silvered", "adamantine"), rare=True)
+    magic_weapons = Toggle("Its weapon attacks are magical", rare=True)
     counts_hit_dice = Toggle("Count Hit Dice", role="pc", help="The player spends them after a short rest.")
     slots_by_class = Toggle("Spell slots follow class and level", help="With no slots, spells cost nothing.")
     slots = Numbers("Spell slots", help="To type them instead, as for a multiclass. From the first level: 4, 3, 2")
@@ -106,6 +110,17 @@ class Sheet(d20.Sheet):
     @property
     def at_a_glance(self) -> tuple[tuple[str, int], ...]:
         return (("Passive Perception", 10 + d20.flat(*self.skill_terms("perception"))),)
+
+    def struck_by(self, attack: "Attack") -> Self:
+        if not (self.resistant_nonmagical or self.immune_nonmagical):
+            return self
+        weapon = attack.weapon
+        magical = weapon.is_spell or weapon.enchantment > 0 or attack.sheet.magic_weapons
+        if magical or {"magical", *self.bypassed_by} & set(weapon.traits):
+            return self
+        return self.but(
+            resistant=self.resistant + self.resistant_nonmagical, immune=self.immune + self.immune_nonmagical
+        )
 
     def skill_terms(self, skill: str, skilled: bool = False) -> list[Term]:
         """`skilled` is the player's word that they are proficient, where the sheet does not say so."""
