@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from combat.rules.ruleset import Ruleset
 
-from . import documents, other_formats, spreadsheet, statblock
+from . import documents, features, other_formats, spreadsheet, statblock, text_formats
 from .decoding import decode
 from .drafts import MAX_BYTES, Draft, Reading, Unreadable
 from .spreadsheet import Spreadsheet, Unmapped
@@ -52,16 +52,12 @@ def recognise(data: bytes, ruleset: Ruleset) -> Reading | Spreadsheet:
 
 
 def _from_text(text: str, ruleset: Ruleset) -> Reading | Spreadsheet:
+    if reading := text_formats.read(text, ruleset):
+        return reading
     if cells := spreadsheet.from_text(text, ruleset, sure=True):
         return cells
-    other_formats.check_text(text)
-    prose, yaml_blocks = other_formats.without_yaml(text)
-    if reading := statblock.read(prose, ruleset):
-        if yaml_blocks:
-            reading.remarks.append(f"YAML is not read, and {yaml_blocks} of its blocks were passed over.")
+    if reading := statblock.read(text, ruleset):
         return reading
-    if yaml_blocks:
-        raise other_formats.refusal("YAML")
     if cells := spreadsheet.from_text(text, ruleset, sure=False):
         return cells
     raise Unreadable(
@@ -74,6 +70,8 @@ def finish(found: Reading | Spreadsheet, ruleset: Ruleset, columns: Mapping[str,
     if columns and not isinstance(found, Spreadsheet):
         raise Unreadable("Only a spreadsheet has columns to map.")
     reading = spreadsheet.read(found, ruleset, columns or {}) if isinstance(found, Spreadsheet) else found
+    for draft in reading.drafts:
+        features.interpret(draft, ruleset)
     try_all(reading, ruleset)
     if not reading.drafts and not reading.problems:
         raise Unreadable("It holds no creature or weapon.")

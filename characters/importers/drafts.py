@@ -13,6 +13,7 @@ MAX_ROWS = 20_000
 MAX_COLUMNS = 300
 MAX_NESTING = 64
 MAX_ATTACKS = 40
+MAX_ABILITIES = 60
 
 Section: TypeAlias = Literal[
     "Details", "Traits", "Actions", "Bonus actions", "Reactions", "Legendary actions", "Features"
@@ -36,6 +37,8 @@ class AttackDraft:
     damage: str = ""
     two_handed: str = ""
     save: str = ""
+    folded: bool = False
+    """It is the save on another attack's hit. It is listed, but that attack carries it, so it is not saved."""
 
     @property
     def aim(self) -> str:
@@ -66,10 +69,17 @@ class Draft:
     """What was skipped or guessed."""
     workings: dict[str, str] = field(default_factory=dict)
     """How "defense" and "max_hp" were arrived at."""
-    passages: list[Passage] = field(default_factory=list)
-    """Every word of its stat block, in order, attacks included."""
     challenge: str = ""
     where: str = ""
+    passages: list[Passage] = field(default_factory=list)
+    """Every word of its stat block, in order, attacks included."""
+    abilities: list[AttackDraft] = field(default_factory=list)
+    """Its other records, which are no attack: only a name and `stats`. They are saved beside its attacks."""
+
+    @property
+    def records(self) -> list[AttackDraft]:
+        """Every row that is saved with it."""
+        return [*(each for each in self.attacks if not each.folded), *self.abilities]
 
 
 @dataclass

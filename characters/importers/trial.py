@@ -14,7 +14,7 @@ from combat.rules.ruleset import Ruleset, SomeAttack
 from combat.rules.terms import Outcome, Term
 
 from .decoding import one_line
-from .drafts import MAX_ATTACKS, AttackDraft, Draft, Reading, Unreadable, skipping
+from .drafts import MAX_ABILITIES, MAX_ATTACKS, AttackDraft, Draft, Reading, Unreadable, skipping
 from .values import explained, written
 
 
@@ -113,3 +113,10 @@ def _try(draft: Draft, ruleset: Ruleset) -> None:
             draft.attacks.append(replace(trial.rolled(attack), name=names.take(attack.name or "Attack")))
     if not draft.attacks:
         draft.notes.append("No attack was found.")
+    abilities, draft.abilities = draft.abilities, []
+    if len(abilities) > MAX_ABILITIES:
+        draft.notes.append(f"Only the first {MAX_ABILITIES} of its abilities are automatic.")
+    for ability in abilities[:MAX_ABILITIES]:
+        with skipping(ability.name, draft.notes):
+            stats = ruleset.weapon.read(ability.stats).as_json()
+            draft.abilities.append(AttackDraft(names.take(ability.name or "Ability"), stats))

@@ -113,7 +113,7 @@ def save(
 
 def _given(draft: Draft, source: str) -> dict[str, Any]:
     """For a row's `imported`."""
-    attacks = {each.name.casefold(): each.stats for each in draft.attacks}
+    attacks = {each.name.casefold(): each.stats for each in draft.records}
     return {"source": source, "role": draft.role, "sheet": draft.sheet, "attacks": attacks}
 
 
@@ -130,7 +130,7 @@ def _new(draft: Draft, to: Destination, source: str, starts: str, role: str) -> 
 
 
 def _attacks_of(draft: Draft) -> list[AttackDraft]:
-    return [] if draft.role == "weapon" else draft.attacks
+    return [] if draft.role == "weapon" else draft.records
 
 
 def _attack(owner: Model, name: str, stats: dict[str, Any], to: Destination) -> Model:

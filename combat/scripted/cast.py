@@ -74,7 +74,7 @@ def _imported(rules: Ruleset, source: object) -> Iterator[Values]:
     if reading.problems or not drafts:
         raise RulesError(f"import: {next(iter(reading.problems), 'It holds no creature.')}")
     for draft in drafts:
-        weapons = [{"name": each.name, **each.stats} for each in draft.attacks]
+        weapons = [{"name": each.name, **each.stats} for each in draft.records]
         yield {"name": draft.name, "role": draft.role, **draft.sheet, "weapons": weapons}
 
 

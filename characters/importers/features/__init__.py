@@ -1,0 +1,13 @@
+"""The pass that follows every format: a draft's passages become its printed text, abilities and sheet fields."""
+
+from combat.rules.ruleset import Ruleset
+
+from ..drafts import Draft
+from .printed import printed
+
+
+def interpret(draft: Draft, ruleset: Ruleset) -> None:
+    if not draft.passages or draft.role == "weapon":
+        return
+    if "printed" in ruleset.sheet.fields:
+        draft.sheet["printed"] = printed(draft, ruleset)
