@@ -140,6 +140,8 @@ class AskForm(TableForm):
         self.fields["difficulty"] = difficulty_field()
         shown = {"public": "Everyone", "gm": "They and I", "blind": "Only me"}
         self.fields["secrecy"] = chips("Who sees the result", shown.items(), initial="public")
+        # A stat block's difficulties lead here.
+        self.initial.update({name: self.query[name] for name in ("check", "difficulty") if name in self.query})
 
     def command(self) -> AskForRoll:
         cleaned = self.cleaned_data

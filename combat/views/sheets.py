@@ -10,6 +10,7 @@ from characters.access import Viewer
 
 from ..display.abilities import abilities_of
 from ..display.roster import meters_of, roster_row
+from ..display.stat_block import stat_block
 from ..display.summary import check_summary
 from ..forms.rolls import CheckForm
 from ..log.sheets import Member
@@ -54,6 +55,7 @@ def sheet_dialog(
         "meters": [each for each in meters_of(sight, member.key, everything=True) if not tracks[each.key].idle],
         "facts": list(_facts(member)),
         "abilities": list(abilities_of(scene, member)),
+        "paragraphs": stat_block(sight, member),
         "own_statuses": own_statuses(scene, member.key),
         "may_edit": not viewer.is_gm and may_edit(sight, member.key),
         "may_bring_back": allows(sight, BringBack(member.key)),
@@ -65,7 +67,10 @@ def sheet_dialog(
 def _facts(member: Member) -> Iterator[tuple[str, object]]:
     for name, field in member.sheet.fields.items():
         value = member.sheet[name]
-        if name == "abilities" or field.role not in ("", member.role) or value in ((), None) or value is False:
+        if name == "abilities" or field.role not in ("", member.role) or value in ((), None, "") or value is False:
+            continue
+        # A dragon is not a 1st-level fighter just because nobody said otherwise.
+        if member.role == "npc" and name in ("class", "level") and value == field.default:
             continue
         if isinstance(field, kinds.Choice | kinds.Flags):
             value = [field.choices[each] for each in ([value] if isinstance(value, str) else value)]

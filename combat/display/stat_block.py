@@ -1,0 +1,87 @@
+"""A foe's printed stat block for the GM, with its dice and difficulties to tap."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from ..log.sheets import Member
+from ..log.sight import Sight
+from ..play.checks import usual_checks
+from ..rules.abilities.owned import key_of
+
+DETAILS = "Details"
+LONGEST_NAME = 90
+TAPPABLE = re.compile(
+    r"(?P<dice>\b(?:[1-9]\d?)?d(?:4|6|8|10|12|20|100)\b(?: ?[-+−] ?\d{1,3}\b)?)"
+    r"|\bDC (?P<dc>\d\d?)\b(?: (?P<ability>[A-Z][a-z]{3,12})(?: \((?P<skill>[A-Za-z ]{4,20})\))?(?P<save> sav\w+)?)?"
+    r"|\b(?P<first>[A-Z][a-z]{3,12}) (?P<roll>Saving Throw|Reaction Roll)(?:(?:: DC | \()(?P<later>\d\d?)\b\)?)?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    dice: str = ""
+    ask: str = ""
+    """The query that fills in Ask for a roll."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    section: str
+    name: str
+    pieces: tuple[Piece, ...]
+    runs: bool | None
+    """Whether ToHit runs it. None for what is no trait or action."""
+
+
+def stat_block(sight: Sight, member: Member) -> list[Paragraph]:
+    """Empty for anyone but the GM."""
+    if not sight.viewer.is_gm:
+        return []
+    checks = {each.key for each in usual_checks(sight.scene)}
+    section, paragraphs = "", []
+    for line in filter(None, map(str.strip, member.printed.splitlines())):
+        if line.startswith("## "):
+            section = line.removeprefix("## ")
+            continue
+        name, stop, text = line.partition(". ")
+        if not stop or len(name) > LONGEST_NAME:
+            name, text = "", line
+        runs = _runs(member, name) if name and section != DETAILS else None
+        paragraphs.append(Paragraph(section, name, tuple(_pieces(text, checks)), runs))
+    return paragraphs
+
+
+def _runs(member: Member, printed_name: str) -> bool:
+    """It is one of the foe's weapons and abilities, or a part of its sheet."""
+    name, sheet = _bare(printed_name), member.sheet
+    if name.endswith("spellcasting"):
+        return any(each.stats.is_spell for each in member.weapons)
+    return sheet.given.get(name) is True or any(_bare(each.name) == name for each in member.weapons)
+
+
+def _bare(name: str) -> str:
+    """Without a suffix such as "(Recharge 5–6)" or "- Action"."""
+    return key_of(re.split(r" \(| [-–—] ", name)[0])
+
+
+def _pieces(text: str, checks: set[str]) -> Iterator[Piece]:
+    start = 0
+    for found in TAPPABLE.finditer(text):
+        yield Piece(text[start : found.start()])
+        start = found.end()
+        if found["dice"]:
+            yield Piece(found[0], dice=found[0].replace(" ", "").replace("−", "-"))
+        else:
+            asked = {"check": _check(found, checks), "difficulty": found["dc"] or found["later"]}
+            yield Piece(found[0], ask=urlencode({name: value for name, value in asked.items() if value}))
+    yield Piece(text[start:])
+
+
+def _check(found: re.Match[str], checks: set[str]) -> str:
+    ability = (found["ability"] or found["first"] or "").lower()
+    is_save = found["save"] or found["roll"]
+    keys = (f"{ability}_save", f"{ability}_reaction") if is_save else (key_of(found["skill"] or ""), ability)
+    return next((key for key in keys if key in checks), "")

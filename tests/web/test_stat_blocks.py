@@ -1,0 +1,53 @@
+"""A foe's whole stat block is on the GM's screen, and on nobody else's."""
+
+import pytest
+
+from combat.display.stat_block import stat_block
+
+from .party import Party
+
+PRINTED = """## Details
+Speed. 30 ft.
+## Traits
+Quokka Stench. Anyone near <b>must</b> make a DC 12 Constitution saving throw, or take 2d6 + 1 poison damage.
+## Actions
+Club (Recharge 6). Dexterity Saving Throw: DC 13. To get free takes a DC 14 Strength (Athletics) check."""
+
+
+@pytest.fixture
+def t(owner, dice):
+    return Party(owner, "5e", ogre={"printed": PRINTED, "notes": "Fears zzyzx."}, ana={"notes": "Owes Bo a wombat."})
+
+
+def test_each_trait_is_marked_and_its_dice_and_difficulties_can_be_tapped(t):
+    paragraphs = stat_block(t.gm.sight, t.gm.sight.scene.members[t.ogre.key])
+    assert [(each.name, each.runs) for each in paragraphs] == [
+        ("Speed", None),
+        ("Quokka Stench", False),
+        ("Club (Recharge 6)", True),
+    ]
+    assert [piece.dice or piece.ask for each in paragraphs for piece in each.pieces if piece.dice or piece.ask] == [
+        "check=constitution_save&difficulty=12",
+        "2d6+1",
+        "check=dexterity_save&difficulty=13",
+        "check=athletics&difficulty=14",
+    ]
+    asked = t.gm.dialog("ask/?check=constitution_save&difficulty=12")
+    assert t.gm.submit(asked) == ""
+    assert t.gm.sight.scene.request(t.ana.key, "constitution_save").difficulty == 12
+
+
+def test_it_is_under_the_acting_foes_actions_as_text(t):
+    for page in (t.gm.get("attack/", actor=t.ogre.key).text, t.gm.get("sheet/", character=t.ogre.key).text):
+        assert "near &lt;b&gt;must&lt;/b&gt;" in page
+        assert "Fears zzyzx." in page
+        assert "<dt>Class</dt>" not in page
+
+
+def test_players_get_none_of_a_foes_text_and_no_card_keeps_it(t):
+    t.show(t.ogre, "all")
+    t.gm.attack(t.ana, actor=t.ogre)
+    paths = ("", "attack/", f"attack/?actor={t.ogre.key}", f"sheet/?character={t.ogre.key}", "log/", "export.csv")
+    seen = " ".join((*(t.bos.get(path).text for path in paths), *t.campaign.entry_set.values_list("body", flat=True)))
+    assert [word for word in ("Quokka", "zzyzx", "wombat") if word in seen] == []
+    assert "wombat" in t.anas.get("sheet/").text
