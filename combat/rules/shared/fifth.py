@@ -80,8 +80,12 @@ class Sheet(d20.Sheet):
 
     type_ = Choice("Type", "", {"": "Not given", **titled(*TYPES)})
     condition_immunities = Words("Immune to conditions", rare=True, help="Such as poisoned, charmed.")
-    counts_hit_dice = Toggle("Count Hit Dice", role="pc", help="The player spends them after a short rest.")
-    slots_by_class = Toggle("Spell slots follow class and level", help="With no slots, spells cost nothing.")
+    counts_hit_dice = Toggle(
+        "Count Hit Dice", role="pc", suggested=True, help="The player spends them after a short rest."
+    )
+    slots_by_class = Toggle(
+        "Spell slots follow class and level", suggested=True, help="With no slots, spells cost nothing."
+    )
     slots = Numbers("Spell slots", help="To type them instead, as for a multiclass. From the first level: 4, 3, 2")
     casting_ability = Choice("Spellcasting ability", "", {"": "By class", **titled(*ABILITIES)}, rare=True)
     spell_dc = OptionalNumber("Printed spell save DC", low=1, rare=True)
