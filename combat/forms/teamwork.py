@@ -1,9 +1,13 @@
 """Forms for joining in another's roll."""
 
+from collections.abc import Container
+
 from ..display.cards import card_for
+from ..display.forecast import forecast
+from ..log.entries import DeclaredAttack
 from ..play.teamwork import Help, Join, UseOtherRoll, ways_to_join
 from ..rules.teamwork import GROUP, HELPERS, PARTNER
-from .base import TableForm, chips
+from .base import Label, TableForm, chips
 from .corrections import CardForm
 from .options import chosen_options, option_fields
 
@@ -24,13 +28,23 @@ class JoinForm(TableForm):
         join = Join(self.query.get("card", ""), self.character())
         head = join.head(self.sight)
         join.check_card(self.sight, head)
-        ways = ways_to_join(self.scene, join.roll(self.sight, head), join.character)
-        self.fields["with"] = chips("With", ways.items(), initial=next(iter(ways)))
+        declared = join.roll(self.sight, head)
+        ways = ways_to_join(self.scene, declared, join.character)
+        odds = self._odds(declared.targets[0], ways) if isinstance(declared, DeclaredAttack) else {}
+        choices = ((key, Label(name, odds.get(key, ""))) for key, name in ways.items())
+        self.fields["with"] = chips("With", choices, initial=next(iter(ways)))
         options = option_fields(self.sight, self.scene.attempt(join.character, self.scene.rules.options()))
         self.fields.update({name: each for name, each in options.items() if name not in NOT_FOR_A_JOINER})
         self.add_roll_settings(secrecy=False)
         card = card_for(self.sight, head, buttons=False)
         self.about = card.sentence if card else ""
+
+    def _odds(self, target: str, ways: Container[str]) -> dict[str, str]:
+        """Of the partner's own roll hitting, with each weapon."""
+        key, options = self.character(), self.scene.rules.options()
+        weapons = (each for each in self.scene.weapons(key) if each.key in ways and self.sight.sees(target))
+        attacks = {each.key: self.sight.attack(key, each.stats, options, target, each.name) for each in weapons}
+        return {weapon: forecast(self.sight, attack, None).brief for weapon, attack in attacks.items()}
 
     def command(self) -> Join:
         cleaned = self.cleaned_data
