@@ -114,7 +114,7 @@ class Translator:
                 return [cards.Rejudge(self._card(self._earlier(step.step).entries[0]))]
             case script.Fix():
                 card = self._card(self._earlier(step.step).entries[0])
-                targets, notation = None if step.at is None else self.keys(step.at), step.amount
+                targets, notation = None if step.at is None else self.targets(step.at), step.amount
                 notation = None if notation is None else str(notation)
                 return [fixing.Fix(card, targets, self.options(step.options), notation=notation)]
 
@@ -123,6 +123,12 @@ class Translator:
 
     def keys(self, names: Names) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(self.key, [names] if isinstance(names, str) else names)))
+
+    def targets(self, names: Names) -> tuple[str, ...]:
+        """Characters, or the ruleset's objects and places."""
+        known = {each.name: each.key for each in (*self.scene.scenery.values(), *self.scene.members.values())}
+        listed = [names] if isinstance(names, str) else names
+        return tuple(dict.fromkeys(_named("character", name, known) for name in listed))
 
     def options(self, values: Values) -> Options:
         """Allies are given by name."""
@@ -164,7 +170,7 @@ class Translator:
         slot = step.slot or next(iter(slot_levels(scene.creature(actor), ability, left=False)), ability.stats.level)
         spent = {"slot": slot if ability.stats.level else 0, "amount": step.amount}
         options = self.options({name: value for name, value in spent.items() if value} | step.options)
-        targets = self.keys(step.at) or ((actor,) if ability.stats.helps else ())
+        targets = self.targets(step.at) or ((actor,) if ability.stats.helps else ())
         return attacks.Attack(actor, ability.key, targets, options)
 
     def _together(self, roll: attacks.Attack | checks.RollCheck, partners: Names) -> Iterator[Command]:

@@ -7,10 +7,11 @@ import pytest
 from combat.archive.export import pack
 from combat.archive.importing import import_campaign
 from combat.archive.verify import differences
+from combat.display.countdowns import countdowns_of
 from combat.log.scene import scene_of
 from tests.building import make_campaign, make_character
 
-from .people import gm, player
+from .people import gm, player, screen
 
 
 @pytest.fixture
@@ -96,7 +97,10 @@ def test_a_group_answers_one_card_at_once_and_is_not_told_the_difficulty(table, 
     assert table.ash.cards[-1].rows[0].total == 11
     assert table.gm.fix(difficulty=13) == ""
     rows = table.ash.cards[-1].rows
-    assert [(each.total, each.verdict, each.against) for each in rows] == [(each, "success", "") for each in (13, 21, 22)]
+    assert "Success with Hope" in table.ash.get().text
+    assert [(each.total, each.verdict, each.against) for each in rows] == [
+        (each, "success", "") for each in (13, 21, 22)
+    ]
 
 
 def test_players_see_only_the_countdowns_that_are_not_hidden(table):

@@ -42,7 +42,9 @@ def run_check(scene: Scene, declared: DeclaredCheck, dice: Dice, secrecy: Secrec
         second, theirs = joiners_check(card, declared, partner, dice)
         result, unused = choose(card, declared, {actor: result, partner.who: theirs})
         others.append(unused)
-    result = replace(overruled(result, declared.verdicts.get(0)), saves=tuple(others))
+    result = overruled(result, declared.verdicts.get(0))
+    if others:
+        result = replace(result, name="Together", saves=tuple(others))
     paid = ruling(*card.effects, *card.take_notes(), *(used_up(attempt) if result.roll else ()))
     throw = result.roll.against(result.defense or 0) if result.roll else Throw((), 0, 0)
     # What a blind roll brings would give its result away, so it waits until the roll is revealed.
