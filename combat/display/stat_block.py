@@ -14,7 +14,8 @@ DETAILS = "Details"
 LONGEST_NAME = 90
 TAPPABLE = re.compile(
     r"(?P<dice>\b(?:[1-9]\d?)?d(?:4|6|8|10|12|20|100)\b(?: ?[-+−] ?\d{1,3}\b)?)"
-    r"|\bDC (?P<dc>\d\d?)\b(?: (?P<ability>[A-Z][a-z]{3,12})(?: \((?P<skill>[A-Za-z ]{4,20})\))?(?P<save> sav\w+(?: throw)?)?)?"
+    r"|\bDC (?P<dc>\d\d?)\b"
+    r"(?: (?P<ability>[A-Z][a-z]{3,12})(?: \((?P<skill>[A-Za-z ]{4,20})\))?(?P<save> sav\w+(?: throw)?)?)?"
     r"|\b(?P<first>[A-Z][a-z]{3,12}) (?P<roll>Saving Throw|Reaction Roll)(?:(?:: DC | \()(?P<later>\d\d?)\b\)?)?"
 )
 
