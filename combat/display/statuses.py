@@ -46,16 +46,24 @@ def _name(sight: Sight, key: str, status: Status) -> str:
 def _tag(sight: Sight, key: str, name: str, status: Status | None) -> StatusTag:
     if status is None:
         return StatusTag(name)
-    adds, ends = ", ".join(_adds(sight, key, status)), ", or ".join(_ends_early(sight, status))
+    adds, ends = "; ".join(_adds(sight, key, status)), ", or ".join(_ends_early(sight, status))
     return StatusTag(name, _left(sight, key, status), adds, status.track, ends and f"ends {ends}")
 
 
 def _adds(sight: Sight, key: str, status: Status) -> Iterator[str]:
-    if sight.sees_dice_of(key):
-        yield from _numbers(sight, key, status)
+    if sight.sees_dice_of(key) and (numbers := ", ".join(_numbers(sight, key, status))):
+        yield numbers + _only_with(status)
     # What a foe's ability does for a foe is on its sheet.
-    if sight.knows_sheet(key) or (status.source in sight.scene.members and sight.knows_sheet(status.source)):
+    if sight.knows_sheet(key) or _knows_source(sight, status):
         yield from _rules(sight, status)
+
+
+def _knows_source(sight: Sight, status: Status) -> bool:
+    return sight.viewer.is_gm or (status.source in sight.scene.members and sight.knows_sheet(status.source))
+
+
+def _only_with(status: Status) -> str:
+    return f" ({_lowered(ONLY_WITH[status.only_with])})" if status.only_with and status.only_with in ONLY_WITH else ""
 
 
 def _numbers(sight: Sight, key: str, status: Status) -> Iterator[str]:
@@ -71,12 +79,15 @@ def _numbers(sight: Sight, key: str, status: Status) -> Iterator[str]:
 
 
 def _rules(sight: Sight, status: Status) -> Iterator[str]:
-    if status.only_with in ONLY_WITH and status.only_with:
-        yield f"only for {_lowered(ONLY_WITH[status.only_with])}"
-    yield from (_lowered(GRANTS[each]) for each in status.grants if each in GRANTS and each != "marked")
     checks = sight.scene.rules.check
-    if only := [checks[each].label for each in status.only_rolls if each in checks]:
-        yield f"only on {' or '.join(only)}"
+    only = ", ".join(checks[each].label for each in status.only_rolls if each in checks)
+    granted = [
+        _lowered(GRANTS[each]) + (_only_with(status) if each.endswith("_attacks") else "")
+        for each in status.grants
+        if each in GRANTS and each != "marked"
+    ]
+    if granted or only:
+        yield " ".join(filter(None, (", ".join(granted), only and f"(only {only})")))
     if status.resists:
         yield f"resists {', '.join(status.resists)}"
     if status.each_turn:
@@ -92,8 +103,8 @@ def _lowered(words: str) -> str:
 def _ends_early(sight: Sight, status: Status) -> Iterator[str]:
     if status.repeat:
         check = sight.scene.rules.check.get(status.repeat)
-        known = sight.viewer.is_gm or (status.source in sight.scene.members and sight.knows_sheet(status.source))
-        yield f"on a {f'DC {status.dc} ' if known else ''}{check.label if check else 'save'} after each turn"
+        difficulty = f"DC {status.dc} " if _knows_source(sight, status) else ""
+        yield f"on a {difficulty}{check.label if check else 'save'} after each turn"
     for kind, _, whose in (moment.partition(":") for moment in status.until):
         if kind in ENDS_EARLY:
             yield ENDS_EARLY[kind]

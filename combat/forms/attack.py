@@ -1,5 +1,6 @@
 """The attack form, as posted. It takes the choices exactly as they were made, or refuses."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -48,8 +49,9 @@ class AttackForm(TableForm):
         self.lineup = lineup
         # A phone has room for one row of chips.
         shelf = 9 if self.viewer.is_gm else 4
-        # A fold would cost a tap, so abilities and their likely targets are in rows that scroll sideways.
-        self.scrolls = not self.viewer.is_gm and not all(each.stats.is_plain for each in lineup.weapons)
+        # A fold would cost a tap, so abilities and their likely targets are all laid out, and scroll if they must.
+        own = (each for each in lineup.weapons if each.key not in lineup.extras)
+        self.scrolls = not self.viewer.is_gm and not all(each.stats.is_plain for each in own)
         if self.viewer.is_gm:
             attackers = [
                 (key, f"{members[0].group}: all {len(members)}" if key.startswith(TOGETHER) else members[0].name)
@@ -57,7 +59,7 @@ class AttackForm(TableForm):
             ]
             gone = {"invalid_choice": GONE}
             self.fields["actor"] = forms.ChoiceField(label="Attacker", choices=attackers, error_messages=gone)
-        weapons = ((weapon.key, self.weapon_label(weapon)) for weapon in lineup.weapons)
+        weapons = (self._choice(weapon.key, self.weapon_label(weapon)) for weapon in lineup.weapons)
         self.fields["weapon"] = chips("Weapon", weapons, shelf=0 if self.scrolls else shelf)
         self.fields["weapon"].error_messages["invalid_choice"] = "That weapon is no longer on the sheet."
         if lineup.together:
@@ -68,14 +70,18 @@ class AttackForm(TableForm):
             for name, member in zip(lineup.aims, lineup.attackers, strict=True):
                 self.fields[name] = forms.ChoiceField(label=member.name, choices=targets)
         else:
-            labels = ((key, self.target_label(key)) for key in lineup.targets)
-            shelf = max(shelf, len(lineup.likely) + 1) if self.scrolls else shelf
+            labels = (self._choice(key, self.target_label(key)) for key in lineup.targets)
+            if self.scrolls and not lineup.weapon.stats.is_plain:
+                shelf = max(shelf, len(lineup.likely) + 1)
             self.fields["target"] = chips("Targets" if self.several else "Target", labels, self.several, shelf)
         self.options: dict[str, OptionField] = option_fields(self.sight, self.known_attack)
         self.fields.update(self.options)
         self.each_target = per_target_fields(self.sight, self.options, lineup.aims.get("target", ()))
         self.fields.update(self.each_target)
         self.add_roll_settings()
+
+    def _choice(self, key: str, label: Label) -> tuple[str, Label]:
+        return key, replace(label, extra=True) if key in self.lineup.extras else label
 
     def weapon_label(self, weapon: CarriedWeapon) -> Label:
         return Label(weapon.name)

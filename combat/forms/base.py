@@ -33,6 +33,8 @@ class Label:
     hint: str = ""
     spent: bool = False
     """What it stands for cannot be paid for."""
+    extra: bool = False
+    """Everyone has it, and seldom wants it, so it is folded away and takes no room from the others."""
 
     def __str__(self) -> str:
         return self.text

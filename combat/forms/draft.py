@@ -92,7 +92,7 @@ class AttackDraft(AttackForm):
         values["ticks_for"] = lineup.weapon.key if self.several else ""
         for name, keys in lineup.aims.items():
             values.setlist(name, keys if self.several else keys[:1])
-        values["aimed"] = "-".join(key for key in values.getlist("target") if key in lineup.likely)
+        values["aimed"] = "-".join(key for keys in lineup.aims.values() for key in keys if key in lineup.likely)
         values.pop(ALL_AT, None)
         values.setdefault("secrecy", "public")
         self.mend_options()
@@ -142,7 +142,14 @@ class AttackDraft(AttackForm):
         if self.lineup.aims == {"target": []}:
             return Forecast("choose a target")
         price = price_of(self.scene, self.lineup.attackers[0].key, self.lineup.weapon)
-        return forecast(self.sight, self.attack, self.against) if price.payable else Forecast(price.text)
+        if not price.payable:
+            return Forecast(price.text)
+        odds, targets = forecast(self.sight, self.attack, self.against), self.values.getlist("target")
+        if odds.text or not targets:
+            return odds
+        # Its chips may have scrolled out of view.
+        whom = ", ".join(self.sight.name(key) for key in targets) if len(targets) <= 3 else f"{len(targets)} targets"
+        return Forecast(self.lineup.weapon.name + ("" if self.on_self else f" on {whom}"))
 
     @property
     def verb(self) -> str:

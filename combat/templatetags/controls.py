@@ -55,13 +55,15 @@ def shelves(field: BoundField) -> Shelves:
         )
         for key, label in widget.choices
     ]
+    extras = {key for key, label in widget.choices if getattr(label, "extra", False)}
+    usual = [each for each in options if each.value not in extras]
     room = widget.attrs.get("shelf") or len(options)
-    if len(options) <= room:
-        return Shelves(options, [], 0)
-    shown, folded = options[: room - 1], options[room - 1 :]
+    shown = usual if len(usual) <= room else usual[: room - 1]
+    folded = [each for each in options if each not in shown]
     picked = [each for each in folded if each.checked]
     if picked and not widget.allow_multiple_selected:
-        folded = [shown.pop(), *(each for each in folded if each is not picked[0])]
+        displaced = [shown.pop()] if widget.attrs.get("shelf") and len(shown) >= room - 1 else []
+        folded = [*displaced, *(each for each in folded if each is not picked[0])]
         return Shelves([*shown, picked[0]], folded, 0)
     return Shelves(shown, folded, len(picked))
 

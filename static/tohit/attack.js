@@ -58,12 +58,12 @@ function show(fresh, keeps) {
   if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-/** In a row that scrolls sideways, the server may have chosen a chip that is out of view. */
+/** Where chips scroll, the server may have chosen a chip that is out of view. */
 function showChosen() {
   for (const shelf of form.querySelectorAll(".scrolls > fieldset > .shelf")) {
-    const { left, right } = shelf.getBoundingClientRect();
+    const { top, bottom } = shelf.getBoundingClientRect();
     const chosen = [...shelf.querySelectorAll(":scope > .chip > :checked")].map((input) => input.getBoundingClientRect());
-    if (chosen.length && !chosen.some((box) => box.right > left + 24 && box.left < right - 24)) shelf.scrollLeft += chosen[0].left - left;
+    if (chosen.length && !chosen.some((box) => box.bottom > top + 32 && box.top < bottom - 32)) shelf.scrollTop += chosen[0].top - top;
   }
 }
 
