@@ -94,8 +94,10 @@ class Scene:
         return (*(own if armed else [self.fists, *own]), *(each for each in found if each.key in implied))
 
     def implied(self, key: str) -> frozenset[str]:
-        """The keys of the abilities that it has without its sheet listing them."""
-        return frozenset(map(key_of, self.rules.implied_abilities(self.members[key].sheet)))
+        """The keys of the abilities that it has without its sheet listing them, other than plain weapons."""
+        member = self.members[key]
+        plain = {each.key for each in member.weapons if each.stats.is_plain}
+        return frozenset(map(key_of, self.rules.implied_abilities(member.sheet))) - plain
 
     @property
     def scenery(self) -> Mapping[str, Member]:

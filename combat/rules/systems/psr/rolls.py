@@ -187,7 +187,7 @@ def to_hit(attack: Attack) -> Plan:
     check_target(attack)
     if not attack.weapon.rolls_to_hit:
         # With no attack roll it is no attack, so nothing hinders it.
-        return Plan(d20.natural(d20.D20), (), judge(wrong_guess=False))
+        return Plan(d20.natural(d20.D20), tuple(printed(attack.weapon) or [ability(attack)]), judge(wrong_guess=False))
     advantages = edges(attack, "advantage")
     if attack.options.attacker_unseen:
         advantages.append("unseen attacker")
