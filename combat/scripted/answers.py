@@ -26,7 +26,9 @@ def answer(scene: Scene, cards: Iterable[LogEntry]) -> dict[str, object]:
     return {
         "results": results,
         "cast": {member.name: _creature(scene.creature(key), scene.clock) for key, member in scene.members.items()},
-        "table": _tracks(scene.table) | {"round": fight.round, "turn": turn, "countdowns": counting},
+        "table": _tracks(scene.table)
+        | {"round": fight.round, "turn": turn}
+        | ({"countdowns": counting} if counting else {}),
     }
 
 

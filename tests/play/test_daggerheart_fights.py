@@ -3,6 +3,8 @@
 import pytest
 
 from combat.rules.errors import RulesError
+from combat.rules.registry import find_ruleset
+from combat.rules.samples import samples
 
 from .fights import fight, step
 
@@ -154,7 +156,7 @@ def test_a_countdown_is_ticked_and_any_tick_can_be_undone():
         step("remove", what="Tide"),
         step("undo", left(1), step=6),
     )
-    assert answers[5]["table"]["countdowns"] == {}
+    assert "countdowns" not in answers[5]["table"]
 
 
 @pytest.mark.parametrize("name", ["", " ", "a\0b", "\ud800", "x" * 500], ids=ascii)
@@ -177,3 +179,25 @@ def test_remove_goes_by_any_name_that_the_answer_gives():
 def test_undoing_initiative_says_what_to_do_instead():
     answers = play(step("initiative", at="Ash", amount=3), step("undo", refused=True, step=1))
     assert "another “initiative” step" in answers[1]["refused"]
+
+
+def test_the_demos_party_can_use_its_abilities():
+    party = samples(find_ruleset("daggerheart")).party
+    cast = [
+        {"name": each.name, "role": "pc", **each.sheet, "weapons": [{"name": n, **w} for n, w in each.weapons.items()]}
+        for each in party
+    ]
+    hit = {"at": "Ogre", "d12": [9, 8], "others": 1}
+    play(
+        step("use", {"Fitch": {"has": ["Bar the gate"]}}, by="Maren", what="Bar the gate", at="Fitch"),
+        step(
+            "use", {"Ogre": {"has": ["vulnerable"]}, "Maren": {"stress": 1}}, by="Maren", what="Shoulder charge", **hit
+        ),
+        step("use", {"Fitch": {"has": ["hidden"]}}, by="Fitch", what="Into the branches"),
+        step("use", {"Fitch": {"hope": 3, "lacks": ["hidden"]}}, by="Fitch", what="Grafting knife", **hit),
+        step("react", {"Fitch": {"hope": 2}}, by="Fitch", what="Twist the graft"),
+        step("use", {"Rowan": {"hope": 0}}, by="Rowan", what="Honey salve", at="Maren"),
+        step("use", {"Ogre": {"has": ["restrained"]}}, by="Rowan", what="Bramble arrow", **hit),
+        step("use", {"Maren": {"stress": 0}}, by="Isolde", what="Borrowed light", at="Maren"),
+        cast=[*cast, OGRE],
+    )
