@@ -174,7 +174,7 @@ def template_file(request: HttpRequest, key: str) -> HttpResponse:
 
 def srd_page(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
     form = PlaceForm(request, bound=request.method == "POST", keys=fifth.RULESETS)
-    title = "Fetch the 5e SRD's monsters"
+    title = "Fetch the 5e SRD's monsters and spells"
     if not form.is_valid():
         return _page(request, "srd", title, form=form, credit=srd.CREDIT, address=srd.ADDRESS, seconds=int(srd.SECONDS))
     context = admin.site.each_context(request) | {"title": title}
@@ -182,11 +182,10 @@ def srd_page(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
 
     def pieces() -> Iterator[str]:
         yield top
-        data, to = bytearray(), form.destination
+        fetch = srd.Fetch(form.destination)
         try:
-            yield from (format_html("<span>{}%</span> ", percent) for percent in srd.download(data))
-            reading = srd.credited(importers.read(bytes(data), to.ruleset))
-            result = preview_of(request, form.cleaned_data["place"], to, Pending(reading))
+            yield from (format_html("<span>{}</span> ", step) for step in fetch.progress())
+            result = preview_of(request, form.cleaned_data["place"], fetch.to, Pending(fetch.reading()))
         except RulesError as error:
             result = {"failure": error, "address": srd.ADDRESS}
         yield render_to_string("admin/characters/imports/_fetched.html", result, request)

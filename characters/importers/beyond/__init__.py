@@ -5,12 +5,12 @@ import re
 from combat.rules.ruleset import Ruleset
 from combat.rules.shared.d20 import bonus_by_level
 
-from .. import fifth
+from .. import catalogue, fifth
 from ..damage_types import DAMAGE_TYPES, PHYSICAL
 from ..drafts import Draft
 from ..fifth import PrintedCreature
 from ..tree import Node
-from . import attacks, vocabulary
+from . import attacks, training, vocabulary
 from .character import Character
 
 SIZES = {2: "tiny", 3: "small", 4: "medium", 5: "large", 6: "huge", 7: "gargantuan"}
@@ -53,4 +53,5 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
         )
     if record["customDefenseAdjustments"]:
         character.notes.append("Skipped the resistances that were typed in on D&D Beyond.")
-    return fifth.drafted(creature, ruleset)
+    trained = training.read(character, creature.spell_ability)
+    return catalogue.add_training(fifth.drafted(creature, ruleset), trained, ruleset)

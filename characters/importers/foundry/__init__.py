@@ -5,12 +5,13 @@ import re
 from combat.rules.ruleset import Ruleset
 from combat.rules.shared.d20 import bonus_by_level
 
-from .. import damage_types, fifth
+from .. import catalogue, damage_types, fifth
 from ..damage_types import PHYSICAL
-from ..drafts import Draft, Unreadable, skipping
-from ..fifth import PrintedCreature
+from ..drafts import Draft, Passage, Unreadable, skipping
+from ..fifth import PrintedAttack, PrintedCreature
 from ..saves import SHORT
 from ..tree import Node
+from . import passages, training
 from .actor import Actor
 from .attacks import Item
 from .effects import system
@@ -59,16 +60,36 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
     creature.features = [item["name"].text for item in actor.of_type("feat", "spell")]
     if Node(actor.flag("halflingLucky")).flag:
         creature.features.append("Halfling Luck")
+    made: dict[int, list[PrintedAttack]] = {}
     for item in (*actor.of_type("weapon"), *actor.of_type("feat"), *actor.of_type("spell")):
         with skipping(item["name"].text, actor.notes):
-            attacks = Item(item, actor).attacks()
+            attacks = made[id(item.raw)] = Item(item, actor).attacks()
             creature.attacks += attacks
             if not attacks and item["type"].text == "weapon":
                 raise Unreadable("it makes no attack roll and deals no damage.")
     if others := [item["name"].text for item in actor.items if item["type"].text.lower() not in ITEM_TYPES]:
         actor.notes.append(f"Skipped items of a type that dnd5e does not have: {', '.join(others)}.")
     _note_effects(actor)
-    return fifth.drafted(creature, ruleset)
+    if not actor.is_npc:
+        trained = training.read(actor)
+        return catalogue.add_training(fifth.drafted(creature, ruleset), trained, ruleset)
+    printed = _passages(actor, creature, made)
+    draft = fifth.drafted(creature, ruleset)
+    draft.passages = printed
+    return draft
+
+
+def _passages(actor: Actor, creature: PrintedCreature, made: dict[int, list[PrintedAttack]]) -> list[Passage]:
+    """`made` has each item's attacks."""
+    found: list[Passage] = []
+    with skipping("its type, speed, skills and senses", actor.notes):
+        found += passages.details(actor, creature)
+    for item in actor.of_type("weapon", "feat"):
+        with skipping(f"the text of {item['name'].text}", actor.notes):
+            found.append(passages.of_item(item, actor, made.get(id(item.raw), [])))
+    with skipping("the list of its spells", actor.notes):
+        found += passages.spells(actor)
+    return passages.in_order(found)
 
 
 def _add_details(creature: PrintedCreature, actor: Actor) -> None:

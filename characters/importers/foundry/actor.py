@@ -58,6 +58,10 @@ class Actor:
     def of_type(self, *kinds: str) -> list[Node]:
         return [item for item in self.items if item["type"].text.lower() in kinds]
 
+    @cached_property
+    def item_names(self) -> dict[str, str]:
+        return {item["_id"].text: item["name"].text for item in self.items}
+
     def mod(self, short: str) -> int:
         return modifier(self.scores[short]) if short in self.scores else 0
 
@@ -137,12 +141,15 @@ class Actor:
 
     def _save_proficiency(self, short: str) -> float:
         """How many times the proficiency bonus is added."""
-        path = f"abilities.{short}.proficient"
+        times = self.times_proficient(f"abilities.{short}.proficient")
+        return max(times, 1) if Node(self.flag("diamondSoul")).flag else times
+
+    def times_proficient(self, path: str) -> float:
         times = _multiplier(self.data[path])
         for change in self.sheet.of(path):
             changed = _multiplier(Node(change.value))
             times = changed if change.mode in ("override", "downgrade") else max(times, changed)
-        return max(times, 1) if Node(self.flag("diamondSoul")).flag else times
+        return times
 
     def armor_class(self) -> tuple[int, str]:
         stored = self.data["attributes.ac"]

@@ -8,13 +8,13 @@ from ..importing import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Fetch the 5e SRD's monsters from GitHub, and import them into a library or a campaign."
+    help = "Fetch the 5e SRD's monsters and spells from GitHub, and import them into a library or a campaign."
     usual_ruleset = fifth.RULESETS[0]
 
     def read(self, to: Destination, options: dict[str, Any]) -> importers.Reading:
         fifth.check_takes_fifth(to.ruleset)
-        data = bytearray()
+        fetch = srd.Fetch(to)
         self.stderr.write(f"Fetching {srd.ADDRESS}", str)
-        for percent in srd.download(data):
-            self.stderr.write(f"{percent}%", str)
-        return srd.credited(importers.read(bytes(data), to.ruleset))
+        for step in fetch.progress():
+            self.stderr.write(step, str)
+        return fetch.reading()
