@@ -1,13 +1,17 @@
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.db.models import ForeignKey, Q
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import URLPattern, path
 from django.utils.http import urlencode
 
 from ..edits import EditsForm
 from ..models import Campaign, Character, Fight, FightFoe
+from .difficulty import difficulty_of
 from .owned import CampaignFilter, ChildAdmin, OwnedInline
 
 
@@ -49,6 +53,24 @@ class FightAdmin(ChildAdmin):
     fields = ("campaign", "name")
     list_display = ("name", "campaign")
     list_filter = (CampaignFilter,)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.difficulty_view)
+        return [path("difficulty/", view, name="characters_fight_difficulty"), *super().get_urls()]
+
+    def difficulty_view(self, request: HttpRequest) -> HttpResponse:
+        """Of the foes in the query, which need not have been saved."""
+        if not (campaign := self.parent_of(request, None)):
+            raise Http404
+        context = {"difficulty": difficulty_of(campaign, None, request.GET)}
+        return render(request, "admin/characters/fight/_difficulty.html", context)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        fight, typed = kwargs.get("obj"), request.POST if request.method == "POST" else None
+        campaign = self.parent_of(request, fight)
+        # The template calls it, which is after the admin's transaction has ended.
+        context |= {"campaign_id": campaign.pk, "estimate": partial(difficulty_of, campaign, fight, typed)}
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def get_inline_instances(self, request: HttpRequest, obj: Fight | None = None) -> list[Any]:
         inline = FoeInline(self.model, self.admin_site)

@@ -53,7 +53,11 @@ ADMIN_OTHERS = {
     *(f"admin:{page}" for page in ("index", "app_list", "logout", "password_change", "password_change_done")),
     *("admin:autocomplete", "admin:jsi18n", "admin:view_on_site", "^admin/r/", "admin/(?P<url>.*)$"),
     *("import_campaign", "admin:characters_import", "admin:characters_import_template", "admin:characters_fetch_srd"),
-    *("admin:characters_librarycreature_pick", "admin:characters_libraryweapon_pick"),
+    *(
+        "admin:characters_librarycreature_pick",
+        "admin:characters_libraryweapon_pick",
+        "admin:characters_fight_difficulty",
+    ),
 }
 ADMIN = ADMIN_LISTS | ADMIN_OBJECTS | ADMIN_ACCOUNTS | ADMIN_OTHERS
 
