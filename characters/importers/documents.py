@@ -8,6 +8,7 @@ from combat.rules.ruleset import Ruleset
 from . import beyond, daggerheart, fifth, foundry, other_formats, srd_5e
 from .drafts import MAX_ROWS, Draft, Reading, Unreadable, too_many_rows
 from .other_formats import WHAT_IS_READ
+from .programs import fivetools, foundry_adversary, foundry_character, initiative, obsidian, open5e
 from .tree import Node, parse_json
 
 MAX_WRAPPERS = 3
@@ -21,8 +22,14 @@ class Format(NamedTuple):
 
 
 FORMATS = (
+    Format("Foundry VTT adversaries", foundry_adversary.recognises, foundry_adversary.read, is_fifth=False),
+    Format("Foundry VTT Daggerheart characters", foundry_character.recognises, foundry_character.read, is_fifth=False),
     Format("Foundry VTT actors", foundry.recognises, foundry.read),
     Format("D&D Beyond characters", beyond.recognises, beyond.read),
+    Format("5etools creatures", fivetools.recognises, fivetools.read),
+    Format("Improved Initiative stat blocks", initiative.recognises, initiative.read),
+    Format("Open5e v2 creatures", open5e.recognises, open5e.read),
+    Format("Obsidian stat blocks", obsidian.is_fifth, obsidian.monster),
     Format("5e SRD equipment", srd_5e.is_equipment, srd_5e.weapon),
     Format("5e SRD monsters", srd_5e.is_monster, srd_5e.monster),
     Format("Daggerheart adversaries", daggerheart.is_adversary, daggerheart.adversary_record, is_fifth=False),
@@ -31,11 +38,11 @@ FORMATS = (
 
 
 def read(text: str, ruleset: Ruleset) -> Reading:
-    root = parse_json(text)
+    root = fivetools.unpacked(initiative.unpacked(parse_json(text)))
     records = list(_records(root, MAX_WRAPPERS))
     if len(records) > MAX_ROWS:
         raise too_many_rows()
-    formats = list(dict.fromkeys(filter(None, map(_format, records))))
+    formats = list(dict.fromkeys(filter(None, map(format_of, records))))
     if not formats:
         raise _refusal(root, records)
     reading = Reading(", ".join(each.name for each in formats))
@@ -47,14 +54,14 @@ def read(text: str, ruleset: Ruleset) -> Reading:
     for number, record in enumerate(records, 1):
         name = record["name"] if "name" in record and isinstance(record["name"].raw, str) else Node()
         with reading.record(f"Record {number}" + (f" ({name.text[:60]})" if name else "")):
-            if not (found := _format(record)):
+            if not (found := format_of(record)):
                 other = other_formats.json_format(record)
                 raise Unreadable(f"It is {other}, which is not read." if other else "It is not in a known format.")
             if draft := found.read(record, ruleset):
                 reading.drafts.append(draft)
             else:
                 passed += 1
-    if reading.problems and (not reading.drafts or not all(map(_format, records))):
+    if reading.problems and (not reading.drafts or not all(map(format_of, records))):
         reading.remarks.append(WHAT_IS_READ)
     if passed:
         reading.remarks.append(f"Passed over {passed} that are neither creatures nor weapons that deal damage.")
@@ -71,7 +78,7 @@ def _refusal(root: Node, records: list[Node]) -> Unreadable:
     return Unreadable(f"This JSON holds no creature or weapon in a known format. {WHAT_IS_READ}")
 
 
-def _format(record: Node) -> Format | None:
+def format_of(record: Node) -> Format | None:
     if other_formats.json_format(record):
         return None
     return next((each for each in FORMATS if each.recognises(record)), None)
@@ -79,7 +86,7 @@ def _format(record: Node) -> Format | None:
 
 def _records(node: Node, depth: int) -> Iterator[Node]:
     """A record; or those of a list that has any, strangers included, so that none is dropped unsaid."""
-    if isinstance(node.raw, dict) and (_format(node) or other_formats.json_format(node)):
+    if isinstance(node.raw, dict) and (format_of(node) or other_formats.json_format(node)):
         yield node
     elif depth and isinstance(node.raw, dict | list):
         if len(node.raw) > MAX_ROWS:

@@ -44,6 +44,17 @@ class Node:
         return (Node(item, self.name) for item in items)
 
     @property
+    def keys(self) -> list[str]:
+        return list(self.raw) if isinstance(self.raw, dict) else []
+
+    @property
+    def pairs(self) -> list[tuple[str, "Node"]]:
+        """An object's keys, in lower case, and their values."""
+        if self.raw and not isinstance(self.raw, dict):
+            raise self._not("a JSON object")
+        return [(key, Node(self.raw[key], key)) for key in self.keys]
+
+    @property
     def given(self) -> bool:
         return self.raw is not None and self.raw != ""
 

@@ -99,13 +99,8 @@ def test_text_with_any_bytes_changed_gives_drafts_or_a_message(name, at, junk):
 @pytest.mark.parametrize(
     ("text", "what"),
     [
-        ("name: Eel\nac: 12\nhp: 9\nspeed: 30 ft.\n", "YAML"),
-        ("monsters:\n  - name: Eel\n    armor_class: 12\n    hit_points: 9\n", "YAML"),
-        ("- Name: Eel\n  AC: 12\n  HP: 9\n", "YAML"),
-        ("---\nname: Eel\nac: 12\nhp: 9\n---\nIt lives in the weir, and bites, and is long.\n", "YAML"),
-        ("# Eel\n```daggerheart\nname: Eel\ndifficulty: 12\nthresholds: 5/9\nhp: 3\nstress: 2\n```\n", "YAML"),
         ('[eel]\nname = "Eel"\nac = 12\nhp = 9\n', "TOML"),
-        ("<monsters><monster><name>Eel</name>\n<ac>AC 12</ac>\n<hp>HP 9</hp></monster></monsters>", "XML"),
+        ("<creatures><creature><name>Eel</name>\n<ac>AC 12</ac>\n<hp>HP 9</hp></creature></creatures>", "XML"),
         ("Eel\nAC 15; Fort +5, Ref +7, Will +3\nHP 20\n", "a stat block with Fortitude"),
     ],
 )

@@ -7,19 +7,9 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from characters.importers.other_formats import WHAT_IS_READ
-
 FOLDER = Path(__file__).parent / "cases"
 CASES = [json.loads(line) for line in (FOLDER / "expected.jsonl").read_text("utf-8").splitlines()]
-READ = {case["file"]: case for case in CASES if not case["new_format"]}
-NOT_READ = {
-    "fight-club.xml": "XML",
-    "fivetools.json": "5etools JSON",
-    "foundry-daggerheart.json": "an export of Foundry VTT's daggerheart system",
-    "improved-initiative.json": "Improved Initiative JSON",
-    "obsidian.md": "YAML",
-    "open5e-v2.json": "Open5e v2 JSON",
-}
+READ = {case["file"]: case for case in CASES}
 
 
 def dry_run(name, ruleset):
@@ -45,9 +35,8 @@ def test_each_case_gives_its_expected_values(name):
     assert cut_down(dry_run(name, case["ruleset"]), case["expect"]) == case["expect"], case["why"]
 
 
-@pytest.mark.parametrize("ruleset", ["5e", "daggerheart", "chase"])
 @pytest.mark.parametrize("name", [case["file"] for case in CASES if case["new_format"]])
-def test_a_format_that_is_not_read_is_refused_with_those_that_are(name, ruleset):
-    with pytest.raises(CommandError) as refusal:
-        dry_run(name, ruleset)
-    assert str(refusal.value) == f"This is {NOT_READ[name]}, which is not read. {WHAT_IS_READ}"
+def test_a_file_for_another_game_is_refused(name):
+    for ruleset in {"5e", "daggerheart", "chase"} - {READ[name]["ruleset"]}:
+        with pytest.raises(CommandError, match="This file is written for"):
+            dry_run(name, ruleset)
