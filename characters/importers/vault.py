@@ -105,7 +105,13 @@ def _add_new(reading: Reading, drafts: list[Draft]) -> None:
     places = {draft.name.casefold(): at for at, draft in enumerate(reading.drafts)}
     for draft in drafts:
         at = places.get(draft.name.casefold())
+        if len(reading.drafts) == len(drafts) == 1 and _figures(draft) == _figures(reading.drafts[0]):
+            at = 0
         if at is None:
             reading.drafts.append(draft)
         elif len(draft.attacks) > len(reading.drafts[at].attacks):
             reading.drafts[at] = draft
+
+
+def _figures(draft: Draft) -> tuple[object, object]:
+    return draft.sheet.get("defense"), draft.sheet.get("max_hp")

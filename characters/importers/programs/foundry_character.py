@@ -45,7 +45,7 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
     sums = _base(system, items, level)
     _add_advances(sums, system)
     _add_effects(sums, record, items, level, draft)
-    draft.sheet = {name: _total(sums, name) for name in FIGURES.values()} | {"level": level}
+    draft.sheet.update({name: _total(sums, name) for name in FIGURES.values()}, level=level)
     if draft.sheet["max_hp"] < 1:
         raise Unreadable("It has no class, and so no Hit Points.")
     draft.workings = {name: explained(sums[name]) for name in ("defense", "max_hp")}

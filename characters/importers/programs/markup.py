@@ -5,6 +5,7 @@ import re
 
 from ..decoding import one_line
 from ..tree import Node
+from ..values import DICE
 from .tags import untagged
 
 BLOCK_TAG = re.compile(r"</?(?:br|p|div|h[1-6]|li|[ou]l|t[rdh]|hr|table|section)\b[^<>]{0,500}>", re.I)
@@ -20,9 +21,12 @@ LINKS = tuple(
         r"@Template\[[^\[\]]{0,300}\]()",
         r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]|]{0,200})\]\]",
         r"!?\[([^\[\]]{0,200})\]\((?:[^()]|\([^()]{0,100}\)){0,500}+\)",
-        r"`dice: ?[^`]{0,100}?\|text\(([^`()]{0,50})\)[^`]{0,50}`",
-        r"`dice: ?([^`|]{0,100})[^`]{0,100}`",
     )
+)
+# Obsidian's Dice Roller: a formula, its options, and often the printed words again in brackets.
+ROLLER = re.compile(
+    rf"\bdice: ?(?P<dice>{DICE})(?:\|(?:text\((?P<shown>[^()]{{0,50}})\)|\w{{1,20}})){{0,9}}"
+    r"(?: \((?P<printed>[-+\dd][^()]{0,50})\))?"
 )
 
 
@@ -32,7 +36,13 @@ def bare(text: str) -> str:
         text = link.sub(r"\1", text)
     # A number too long to be a character would make `unescape` raise.
     text = html.unescape(re.sub(r"&#\d{9,}", "", TAG.sub("", BLOCK_TAG.sub(" ", text))))
-    return one_line(re.sub(r"[*_`]", "", text.replace("\\n", " ")))
+    return ROLLER.sub(_unrolled, one_line(re.sub(r"[*_`]", "", text.replace("\\n", " "))))
+
+
+def _unrolled(found: re.Match[str]) -> str:
+    if found["shown"] and found["printed"]:
+        return f"{found['shown']} ({found['printed']})"
+    return found["shown"] or found["printed"] or found["dice"]
 
 
 def words(node: Node, between: str = ", ") -> str:
