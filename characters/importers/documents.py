@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from combat.rules.ruleset import Ruleset
 
-from . import beyond, daggerheart, fifth, foundry, other_formats, srd_5e
+from . import beyond, daggerheart, fifth, foundry, other_formats, srd_5e, srd_spells
 from .drafts import MAX_ROWS, Draft, Reading, Unreadable, too_many_rows
 from .other_formats import WHAT_IS_READ
 from .programs import fivetools, foundry_adversary, foundry_character, initiative, obsidian, open5e
@@ -31,6 +31,7 @@ FORMATS = (
     Format("Open5e v2 creatures", open5e.recognises, open5e.read),
     Format("Obsidian stat blocks", obsidian.is_fifth, obsidian.monster),
     Format("5e SRD equipment", srd_5e.is_equipment, srd_5e.weapon),
+    Format("5e SRD spells", srd_spells.recognises, srd_spells.read),
     Format("5e SRD monsters", srd_5e.is_monster, srd_5e.monster),
     Format("Daggerheart adversaries", daggerheart.is_adversary, daggerheart.adversary_record, is_fifth=False),
     Format("Daggerheart weapons", daggerheart.is_weapon, daggerheart.weapon_record, is_fifth=False),

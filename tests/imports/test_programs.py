@@ -173,12 +173,15 @@ def test_5etools_nested_values_are_printed():
         "spellcasting": [casting],
     }
     imp = one({"monster": [record], "monsterFluff": [{"name": "Lore", "source": "HT", "_copy": {"name": "Imp"}}]})
-    assert said(imp, "Details").items() >= {
-        "Type": "Medium fiend (imp), lawful evil",
-        "Armor Class": "12 (15 with mage armor)",
-        "Speed": "0 ft., fly 40 ft. (hover)",
-        "Damage Resistances": "acid; piercing, slashing from nonmagical attacks",
-    }.items()
+    assert (
+        said(imp, "Details").items()
+        >= {
+            "Type": "Medium fiend (imp), lawful evil",
+            "Armor Class": "12 (15 with mage armor)",
+            "Speed": "0 ft., fly 40 ft. (hover)",
+            "Damage Resistances": "acid; piercing, slashing from nonmagical attacks",
+        }.items()
+    )
     assert (imp.challenge, imp.sheet["resistant"]) == ("CR 1/2", ["acid"])
     assert said(imp, "Traits") == {"Moods": "Sour. It sulks."}
     assert said(imp, "Legendary actions")[""] == "It can take 3 legendary actions."
@@ -259,11 +262,21 @@ def hero():
     system = {
         "traits": {"agility": {"value": 2}},
         "experiences": {"aB": {"name": "Sailor", "value": 2}},
-        "levelData": {"level": {"current": 2}, "levelups": {"2": {"achievements": {"proficiency": 1}, "selections": choices}}},
+        "levelData": {
+            "level": {"current": 2},
+            "levelups": {"2": {"achievements": {"proficiency": 1}, "selections": choices}},
+        },
     }
     items = [
         item("Ferryman", "class", evasion=10, hitPoints=6),
-        item("Mail", "armor", adds("evasion", "-1"), equipped=True, baseScore=4, baseThresholds={"major": 7, "severe": 15}),
+        item(
+            "Mail",
+            "armor",
+            adds("evasion", "-1"),
+            equipped=True,
+            baseScore=4,
+            baseThresholds={"major": 7, "severe": 15},
+        ),
         item("Spare Coat", "armor", adds("evasion", "1"), baseScore=3),
         item("Oar", "weapon", equipped=True, attack=attack, weaponFeatures=[{"value": "reliable"}]),
         item("Hide", "feature", adds("damageThresholds.major", "@system.proficiency"), description="<p>Tough.</p>"),
@@ -271,7 +284,13 @@ def hero():
         item("Shelved", "domainCard", adds("evasion", "5"), inVault=True),
         item("Later", "feature", adds("evasion", "5"), identifier="mastery"),
     ]
-    return {"name": "Wren", "type": "character", "system": system, "items": items, "_stats": {"systemId": "daggerheart"}}
+    return {
+        "name": "Wren",
+        "type": "character",
+        "system": system,
+        "items": items,
+        "_stats": {"systemId": "daggerheart"},
+    }
 
 
 def test_a_foundry_character_is_added_up_from_class_armor_levels_and_effects():

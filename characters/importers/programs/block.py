@@ -39,7 +39,7 @@ class Block:
 
     def add_aside(self, label: str, entries: Iterable[tuple[str, str]]) -> None:
         """Such as lair actions, which are kept to be read and never run."""
-        self.details[label] = " ".join(f"{name.rstrip('.: ')}. {text}" if name else text for name, text in entries)
+        self.details[label] = listed((f"{name.rstrip('.: ')}. {text}" if name else text for name, text in entries), " ")
 
     def drafted(self, ruleset: Ruleset) -> Draft:
         notes: list[str] = []
