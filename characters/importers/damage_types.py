@@ -31,6 +31,10 @@ FILLERS = ("and", "or", "to", "damage", "none", "n/a", "condition", "conditions"
 QUALIFIED = re.compile(
     r"\b(?:from|while|that|except|non-? ?magic(?:al)?|magical|mundane|against|when|if|unless|until|only|during|in)\b"
 )
+NONMAGICAL_WORDS = (
+    *("and", "or", "damage", "from", "nonmagic", "nonmagical", "mundane", "attack", "attacks", "weapon", "weapons"),
+    *("that", "aren't", "isn't", "are", "not", "made", "with", "silver", "silvered", "nonsilvered", "adamantine"),
+)
 PHYSICAL_LETTERS = re.compile(r"\bb ?[/,]? ?p ?[/,]? ?s\b|\bphysical\b")
 
 
@@ -65,3 +69,16 @@ def _qualified_from(clause: str, qualifier: int) -> int:
     """Where the types begin that a qualifier speaks of. In "cold, slashing from …", cold has no condition."""
     start = re.search("|".join((*PHYSICAL, r"non-? ?magic", "mundane", r"(?:^|(?<=,)) ?damage from")), clause)
     return start.start() if start and start.start() <= qualifier else 0
+
+
+def nonmagical(text: str) -> tuple[list[str], list[str]]:
+    """The types that are resisted only from nonmagical attacks, and the metals that get past as magic does."""
+    for clause in PHYSICAL_LETTERS.sub(", ".join(PHYSICAL), text.lower().replace("’", "'")).split(";"):
+        qualifier = QUALIFIED.search(clause)
+        if not qualifier:
+            continue
+        words = re.findall(r"[a-z']+", re.sub(r"non-? ?", "non", clause[_qualified_from(clause, qualifier.start()) :]))
+        types = [word for word in PHYSICAL if word in words]
+        if types and {"nonmagic", "nonmagical", "mundane"} & set(words) and set(words) <= {*PHYSICAL, *NONMAGICAL_WORDS}:
+            return types, [metal for metal in ("silvered", "adamantine") if metal[:6] in clause]
+    return [], []

@@ -10,10 +10,10 @@ from typing import Any, Literal
 from combat.rules.errors import RulesError
 from combat.rules.fields import Choice, Flags, Number, OptionalNumber, Record, quoted
 from combat.rules.ruleset import Ruleset
-from combat.rules.shared.d20 import bonus_by_level
+from combat.rules.shared.d20 import bonus_by_level, modifier
 from combat.rules.shared.fifth import ABILITIES
 
-from .drafts import MAX_ATTACKS, AttackDraft, Draft, Unreadable
+from .drafts import MAX_ATTACKS, AttackDraft, Draft, Passage, Unreadable
 from .saves import Saves
 from .trial import Trial
 from .values import split_modifier
@@ -95,6 +95,13 @@ class PrintedCreature:
     attacks: list[PrintedAttack] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     workings: dict[str, str] = field(default_factory=lambda: {"defense": "As printed", "max_hp": "As printed"})
+    passages: list[Passage] = field(default_factory=list)
+
+
+def scores_line(creature: PrintedCreature) -> list[Passage]:
+    """Its table of scores, on one line. Empty if it has none."""
+    line = ", ".join(f"{name[:3].upper()} {score} ({modifier(score):+})" for name, score in creature.scores.items())
+    return [Passage("Details", "Scores", line)] if line else []
 
 
 def level_of(challenge: Fraction | None) -> int:
@@ -150,7 +157,7 @@ def drafted(creature: PrintedCreature, ruleset: Ruleset) -> Draft:
         pairs = zip(attacks[:MAX_ATTACKS], creature.attacks, strict=False)
         attacks[:MAX_ATTACKS] = [_worked_out(draft, attack, trial, notes) for draft, attack in pairs]
     rating = "" if creature.challenge is None else f"CR {creature.challenge}"
-    return Draft(creature.name, creature.role, sheet, attacks, notes, creature.workings, rating)
+    return Draft(creature.name, creature.role, sheet, attacks, notes, creature.workings, rating, passages=creature.passages)
 
 
 def _sheet(creature: PrintedCreature, ruleset: Ruleset) -> dict[str, object]:

@@ -40,6 +40,9 @@ FAILURE_2014 = re.compile(
     r"[^.]{0,120}?(?:\. (?:On a fail|If the sav|A \w+ takes)[^.]{0,80}?)?\btak(?:e|es|ing) ", re.I
 )
 FAILURE_2024 = re.compile(r".{0,400}?\bfailure ?: ?", re.I)
+LIMIT = re.compile(r" ?\(((?:recharge|costs|\d ?/ ?day)[^)]{0,200})\)$", re.I)
+HIT = re.compile(r"(?<!to )\bhit ?[:.] ?|\bhit (?=\d)", re.I)
+BREATHS = re.compile(r"(?<=[.:]) ((?:[A-Z][a-z]{1,20} ){1,3}Breath)\. ")
 MAX_ACTION = 4_000
 
 
@@ -67,6 +70,25 @@ def attacks_in(name: str, text: str, notes: list[str]) -> list[PrintedAttack]:
     return []
 
 
+def opening_damage(text: str) -> tuple[str, str]:
+    """The damage that `text` opens with, if nothing qualifies it, and the text that is left."""
+    notes: list[str] = []
+    with skipping("", notes):
+        choices, rest = _choices("", text, notes)
+        if len(choices) == 1 and not choices[0].when and not any("not rolled" in note for note in notes):
+            return damage(choices[0].parts), rest
+    return "", text
+
+
+def after_damage(text: str) -> str:
+    """What an attack's text says once it has given the damage of a hit."""
+    text = _usual_order(text[:MAX_ACTION])
+    if hit := HIT.search(text):
+        with skipping("", []):
+            return _choices("", text[hit.end() :], [])[1]
+    return ""
+
+
 def _usual_order(text: str) -> str:
     """Reword "7 (1d8 + 3 fire)", "7 fire damage (1d8 + 3)" and "Hit: 7." as the books would."""
     text = re.sub(rf"\(({DICE}) ({TYPE})( damage)?\)", r"(\1) \2\3", text, flags=re.I)
@@ -75,7 +97,7 @@ def _usual_order(text: str) -> str:
 
 
 def _short(name: str, notes: list[str]) -> str:
-    limit = re.search(r" ?\(((?:recharge|costs|\d ?/ ?day)[^)]*)\)$", name, re.I)
+    limit = LIMIT.search(name)
     if limit:
         name = name[: limit.start()]
         notes.append(f"{name}: its limit is not tracked ({limit[1]}).")
@@ -87,7 +109,7 @@ def _attack(name: str, marker: re.Match[str], notes: list[str]) -> list[PrintedA
     if not (bonus := BONUS.match(text)):
         raise Unreadable(f"the figure to hit is not a number: {quoted(text)}.")
     # Some blocks leave out "Hit:", and go straight from the reach or the bonus to the damage.
-    hit = re.search(r"(?<!to )\bhit ?[:.] ?|\bhit (?=\d)", text, re.I)
+    hit = HIT.search(text)
     if not (hit := hit or re.search(rf"(?:hit|ft|feet|target)[.,]+ (?=(?:\d+ \()?{DICE})", text[:120], re.I)):
         raise Unreadable("it has no “Hit:”. Is the text cut short?")
     head, effect = text[bonus.end() : hit.start()], text[hit.end() :]

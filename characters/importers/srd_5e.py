@@ -6,12 +6,12 @@ from typing import NamedTuple
 from combat.rules.ruleset import Ruleset
 from combat.rules.shared.fifth import ABILITIES
 
-from . import damage_types, fifth, values
+from . import damage_types, fifth, srd_text, values
 from .drafts import Draft, Unreadable, skipping
 from .fifth import PrintedAttack, PrintedCreature
-from .prose import attacks_in
+from .prose import BREATHS, attacks_in
 from .saves import SHORT, Saves, read_saves
-from .tree import Node, parse_json
+from .tree import Node
 
 SECTIONS = ("actions", "bonus_actions", "reactions", "legendary_actions", "special_abilities")
 DEFENSES = {"resistant": "damage_resistances", "immune": "damage_immunities", "vulnerable": "damage_vulnerabilities"}
@@ -54,7 +54,7 @@ def monster(record: Node, ruleset: Ruleset) -> Draft:
     for name, key in DEFENSES.items():
         creature.defenses[name] = damage_types.always_applying(f"{name} to", "; ".join(record[key].words), notes)
     others: list[str] = []
-    for action in (each for section in SECTIONS for each in _section(record, section)):
+    for action in (each for section in SECTIONS for each in srd_text.section(record, section)):
         with skipping(action["name"].text, notes):
             if attacks := _attacks(action, notes):
                 creature.attacks += attacks
@@ -64,13 +64,8 @@ def monster(record: Node, ruleset: Ruleset) -> Draft:
         notes.append(f"Left to the GM: {', '.join(others)}.")
     if erratum := ERRATA.get(record["index"].text):
         _correct(creature, erratum)
+    creature.passages = srd_text.passages(record, creature)
     return fifth.drafted(creature, ruleset)
-
-
-def _section(record: Node, name: str) -> Node:
-    """Open5e's own data files keep each list as JSON in a string."""
-    packed = record[f"{name}_json"]
-    return parse_json(packed.raw) if packed and isinstance(packed.raw, str) else record[name]
 
 
 def _saves(record: Node, notes: list[str]) -> Saves:
@@ -122,9 +117,8 @@ def _armor_class(entries: Node, notes: list[str]) -> tuple[int, str]:
 
 def _attacks(action: Node, notes: list[str]) -> list[PrintedAttack]:
     """The prose comes first: it alone says which damage needs a save, two hands or a throw."""
-    name, text, bonus = action["name"].text, action["desc"].text, action["attack_bonus"]
-    text = " ".join(re.sub(r"<[^<>]{1,100}>", " ", re.sub("[*_]", "", text)).split())
-    if ways := re.split(r"(?<=[.:]) ((?:[A-Z][a-z]+ )+Breath)\. ", text)[1:]:
+    name, text, bonus = action["name"].text, srd_text.plain(action["desc"]), action["attack_bonus"]
+    if ways := BREATHS.split(text)[1:]:
         pairs = zip(ways[::2], ways[1::2], strict=True)
         return [attack for title, words in pairs for attack in attacks_in(title, words, notes)]
     attacks, parts = attacks_in(name, text, notes), _listed_damage(action)

@@ -3,6 +3,7 @@
 import re
 
 from .. import values
+from ..drafts import Passage, Section
 from ..prose import ATTACK, SAVE_2024
 from .headers import MARKS, SECTION
 from .labels import LABEL
@@ -19,24 +20,38 @@ OPENING = re.compile(r"(?:melee|ranged)(?: or ranged)?(?: weapon| spell)? attack
 SHORT_ATTACK = re.compile(rf"\d to hit, {values.DICE} \w+(?: damage)?$", re.I)
 
 
-def split(lines: list[str]) -> tuple[list[tuple[str, str]], int]:
+SECTIONS: dict[str, Section] = {
+    "trait": "Traits",
+    "action": "Actions",
+    "bonus": "Bonus actions",
+    "reaction": "Reactions",
+    "legendary": "Legendary actions",
+    "lair": "Lair actions",
+    "mythic": "Mythic actions",
+    "villain": "Mythic actions",
+}
+
+
+def split(lines: list[str]) -> tuple[list[Passage], int]:
     """Each trait and action, with its text on one line; and the line on which they begin."""
-    entries: list[tuple[str, list[str]]] = []
+    entries: list[tuple[Section, str, list[str]]] = []
+    section: Section = "Traits"
     first, fresh = len(lines), True
     for index, line in enumerate(lines):
         if SECTION.fullmatch(line):
             first, fresh = min(first, index), True
-            entries.append(("", []))
+            section = SECTIONS.get(line.lower().split()[0].rstrip("s:"), "Actions")
+            entries.append((section, "", []))
             continue
         ahead = "\n".join(each[:200] for each in lines[index : index + 4]) + " "
         if title := _title(ahead, fresh or not entries, bool(entries)):
             first = min(first, index)
-            entries.append((title, []))
+            entries.append((section, title, []))
         if entries:
-            entries[-1][1].append(line)
+            entries[-1][2].append(line)
         # A title can wrap too, and its second line starts no new entry.
         fresh = line.endswith((".", "!", ".)", '."')) or bool(SHORT_ATTACK.search(line[-200:]))
-    joined = (piece for title, words in entries for piece in _run_in(title, " ".join(words)))
+    joined = (Passage(part, *piece) for part, title, words in entries for piece in _run_in(title, " ".join(words)))
     return _unwrapped(list(joined)), first
 
 
@@ -70,13 +85,13 @@ def _run_in(title: str, text: str) -> list[tuple[str, str]]:
     return list(zip([title, *pieces[1::2]], pieces[::2], strict=True))
 
 
-def _unwrapped(entries: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Without headings, and without the first half of a title that wrapped and was found twice."""
-    found: list[tuple[str, str]] = []
+def _unwrapped(entries: list[Passage]) -> list[Passage]:
+    """Without the first half of a title that wrapped and was found twice."""
+    found = []
     cut = ""
-    for title, text in entries:
+    for section, title, text in entries:
         title = cut if cut.endswith(title) and title else title
         cut = "" if text else title
-        if text and (title or ATTACK.search(text)):
-            found.append((tidy_name(title) or "Attack", text))
+        if text:
+            found.append(Passage(section, tidy_name(title) or ("Attack" if ATTACK.search(text) else ""), text))
     return found

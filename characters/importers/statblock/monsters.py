@@ -10,7 +10,7 @@ from .. import fifth, values
 from ..drafts import Reading, Unreadable
 from ..fifth import PrintedCreature
 from ..prose import ATTACK, attacks_in
-from . import entries, headers, labels, scores
+from . import details, entries, headers, labels, scores
 from .headers import SIZE, SIZE_LINE, Header
 from .markup import Page
 
@@ -93,7 +93,8 @@ def _creature(page: Page, block: Block) -> PrintedCreature:
     if ATTACK.search(" ".join(top.split())):
         notes.append("Skipped an attack whose name was not found. Write it as “Bite. Melee Weapon Attack: …”.")
     others = []
-    for title, words in titled:
+    creature.passages = details.passages(creature, above.partition("\n")[2] + top, lines[first:]) + titled
+    for _, title, words in (each for each in titled if each.name):
         if attacks := attacks_in(title, words, notes):
             creature.attacks += attacks
         else:
