@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 
 from ..importers import Draft, Spreadsheet, Unreadable
-from ..importers.summary import particulars
+from ..importers.summary import automatic, particulars
 from ..library.matching import Existing, Match, in_role
 from ..library.saving import Destination
 from .import_forms import ConfirmForm, Pending, seal
@@ -25,6 +25,7 @@ class Card(NamedTuple):
     particulars: str
     fate: str
     """What confirming does with it."""
+    automatic: list[tuple[str, str]]
 
 
 def preview_of(
@@ -43,6 +44,7 @@ def preview_of(
             to.ruleset.defense_words["pc" if match.role == "pc" else "npc"],
             particulars(draft, to.ruleset),
             _fate(match, existing),
+            automatic(draft, to.ruleset),
         )
         for draft, match in zip(reading.drafts[:MOST_SHOWN], matches, strict=False)
     ]

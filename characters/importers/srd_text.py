@@ -105,6 +105,9 @@ def _skills(record: Node) -> str:
 def _usage(action: Node) -> str:
     """The suffix that the book prints after the name."""
     usage = action["usage"]
+    spells = action["spellcasting.spells"] if isinstance(action["spellcasting"].raw, dict) else Node()
+    if not usage and len(listed := list(spells)) == 1:
+        usage = listed[0]["usage"]
     match usage["type"].text if isinstance(usage.raw, dict) else "":
         case "recharge on roll":
             return f"Recharge {usage['min_value'].number(6)}–6".replace("6–6", "6")

@@ -4,6 +4,7 @@ from typing import Any
 
 from combat.rules.ruleset import Ruleset
 
+from .behaviour import behaviour
 from .drafts import AttackDraft, Draft
 
 
@@ -16,6 +17,7 @@ def summary(draft: Draft) -> dict[str, Any]:
         "challenge": draft.challenge,
         "attacks": [_attack(each) for each in draft.attacks if each.to_hit is not None],
         "other_damage": [_attack(each) for each in draft.attacks if each.to_hit is None],
+        "abilities": [{"name": each.name, **each.stats} for each in draft.abilities],
         "sheet": {name: value for name, value in draft.sheet.items() if not _only_clears(name, value)},
         "workings": draft.workings,
         "notes": draft.notes,
@@ -26,15 +28,33 @@ def _only_clears(name: str, value: object) -> bool:
     """A draft holds these so that importing again removes an earlier figure. They say nothing about the file."""
     if name == "save_bonus":
         return value == 0
+    if name in ("condition_immunities", "resistant_nonmagical", "immune_nonmagical", "bypassed_by"):
+        return not value
     return value is None and (name.endswith("_save") or name == "proficiency_bonus")
 
 
 def particulars(draft: Draft, ruleset: Ruleset) -> str:
     """The rest of its sheet, on one line."""
     sheet = {name: value for name, value in draft.sheet.items() if not _only_clears(name, value)}
-    shown = {name: ", ".join(value) if isinstance(value, list) else value for name, value in sheet.items()}
+    shown = {name: _shown(value) for name, value in sheet.items() if name not in ("printed", "abilities")}
     rest = ((name, value) for name, value in shown.items() if name not in draft.workings and value not in ("", None))
     return " · ".join(f"{ruleset.sheet.fields[name].label} {value}" for name, value in rest)
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "yes" if value is True else value
+
+
+def automatic(draft: Draft, ruleset: Ruleset) -> list[tuple[str, str]]:
+    """What will run besides plain attacks: each name, and what it does in a few words."""
+    found = [(each.name, behaviour(ruleset.weapon.read(each.stats))) for each in draft.abilities]
+    extended = ((each.name, ruleset.weapon.read(each.stats)) for each in draft.attacks if not each.folded)
+    found[:0] = [(name, words) for name, stats in extended if (words := behaviour(stats, rolled=False))]
+    if listed := draft.sheet.get("abilities"):
+        found.append(("From the catalogue", ", ".join(each if isinstance(each, str) else each["name"] for each in listed)))
+    return found
 
 
 def _attack(attack: AttackDraft) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from combat.rules.abilities.owned import key_of
 from combat.rules.attack import Attack
 from combat.rules.creature import Role
 from combat.rules.errors import RulesError
@@ -91,6 +92,13 @@ def try_all(reading: Reading, ruleset: Ruleset) -> None:
         reading.drafts.append(draft)
 
 
+def _check_parts(ruleset: Ruleset, stats: dict[str, Any], rows: list[AttackDraft]) -> None:
+    """An attack that a sequence names may have been skipped since."""
+    for name, _ in ruleset.weapon.read(stats).sequence if stats.get("sequence") else ():
+        if not key_of(name).startswith("unarmed") and all(key_of(row.name) != key_of(name) for row in rows):
+            raise Unreadable(f"it uses {name}, which was not imported.")
+
+
 def _try(draft: Draft, ruleset: Ruleset) -> None:
     if not draft.name:
         raise Unreadable("It has no name.")
@@ -119,4 +127,5 @@ def _try(draft: Draft, ruleset: Ruleset) -> None:
     for ability in abilities[:MAX_ABILITIES]:
         with skipping(ability.name, draft.notes):
             stats = ruleset.weapon.read(ability.stats).as_json()
+            _check_parts(ruleset, stats, [*draft.attacks, *abilities])
             draft.abilities.append(AttackDraft(names.take(ability.name or "Ability"), stats))

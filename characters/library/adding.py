@@ -81,8 +81,9 @@ def _alike(foe: Character, creature: LibraryCreature) -> bool:
 
 
 def _figures(pattern: Pattern, rules: Ruleset) -> object:
-    weapons = {each.name: rules.weapon.salvage(each.stats)[0].as_json() for each in pattern.weapons}
-    return rules.sheet.salvage(pattern.sheet)[0].as_json(), weapons
+    """A foe is the same one whatever has been written about it."""
+    weapons = {each.name: rules.weapon.salvage(each.stats)[0].as_json() | {"text": ""} for each in pattern.weapons}
+    return rules.sheet.salvage(pattern.sheet)[0].as_json() | {"printed": "", "notes": ""}, weapons
 
 
 def _pattern(creature: LibraryCreature) -> Pattern:

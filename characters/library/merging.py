@@ -8,6 +8,7 @@ take back. Anything else on the row is the GM's, and stays until a file gives a 
 from collections.abc import Mapping
 from typing import Any
 
+from combat.rules.abilities.owned import Abilities
 from combat.rules.errors import RulesError
 from combat.rules.fields import Flags, Record, Words
 from combat.rules.ruleset import Ruleset
@@ -78,9 +79,10 @@ def _merged(stored: Record, given: Values, last: Values | None) -> dict[str, Any
     merged = stored.as_json()
     for name, value in given.items():
         current = merged.get(name)
-        if isinstance(stored.fields[name], Words | Flags) and last is not None:
-            by_hand = [item for item in current or () if item not in last.get(name, ())]
-            merged[name] = list(dict.fromkeys([*value, *by_hand]))
+        rule = stored.fields[name]
+        if isinstance(rule, Abilities) or (isinstance(rule, Words | Flags) and last is not None):
+            by_hand = [item for item in current or () if item not in (last or {}).get(name, ())]
+            merged[name] = [*value, *(item for item in by_hand if item not in value)]
         elif value not in (None, "", []) or (last is not None and current == last.get(name)):
             merged[name] = value
     return merged

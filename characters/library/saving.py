@@ -153,6 +153,8 @@ def _revise(row: Any, draft: Draft, role: str, to: Destination, source: str) -> 
     """Whether anything changed."""
     last, given = row.imported, _given(draft, source)
     remembered = {part: last.get(part, {}) | given[part] for part in ("sheet", "attacks")}
+    for name in _replaced(draft, last):
+        remembered["attacks"].pop(name, None)
     changes: dict[str, Any] = {"imported": given | remembered}
     if not isinstance(row, Character):
         changes["source"] = source
@@ -179,8 +181,9 @@ def _save_attacks(owners: list[tuple[Any, Draft]], to: Destination, source: str)
     link = "character_id" if to.campaign else "creature_id"
     stored = model.objects.filter(**{f"{link}__in": to.creatures().values("pk")})
     known = {(getattr(each, link), each.name.casefold()): each for each in stored}
-    added, changed = [], []
+    added, changed, stale = [], [], []
     for owner, draft in owners:
+        stale += [row.pk for name in _replaced(draft, owner.imported) if (row := known.get((owner.pk, name)))]
         for attack in _attacks_of(draft):
             if (row := known.get((owner.pk, attack.name.casefold()))) is None:
                 added.append(_attack(owner, attack.name, attack.stats, to))
@@ -191,6 +194,14 @@ def _save_attacks(owners: list[tuple[Any, Draft]], to: Destination, source: str)
                 changed.append(row)
     _insert(added)
     _update(changed)
+    for start in range(0, len(stale), BATCH):
+        model.objects.filter(pk__in=stale[start : start + BATCH]).delete()
+
+
+def _replaced(draft: Draft, last: dict[str, Any]) -> list[str]:
+    """Entries such as "bite (save)" that an earlier import made, and that a save on a hit now does the work of."""
+    folded = (each.name.casefold() for each in draft.attacks if each.folded)
+    return [name for name in folded if "attacks" not in last or name in last["attacks"]]
 
 
 def _by_model(rows: Iterable[Model]) -> dict[type[Model], list[Model]]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
@@ -47,7 +48,15 @@ def attacks(draft):
 
 def figures(reading):
     assert reading.problems == []
-    return [(each.name, each.role, each.sheet, each.attacks) for each in reading.drafts]
+    return [
+        (each.name, each.role, unworded(each.sheet), [replace(row, stats=unworded(row.stats)) for row in each.attacks])
+        for each in reading.drafts
+    ]
+
+
+def unworded(values):
+    """Without the stat block's own words, which are kept as each layout has them."""
+    return {name: value for name, value in values.items() if name not in ("printed", "text")}
 
 
 def noted(draft, words):

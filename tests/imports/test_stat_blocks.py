@@ -24,9 +24,15 @@ def test_both_layouts_are_read_from_one_paste():
     }
 
 
-def test_what_applies_only_sometimes_is_noted_and_not_applied():
+def test_what_applies_only_sometimes_is_kept_apart():
     warden, moth = read(BLOCKS).drafts
     assert warden.sheet["resistant"] == ["cold"]
+    assert warden.sheet["resistant_nonmagical"] == ["bludgeoning", "piercing", "slashing"]
+    assert [(each.stats["when"], each.stats["damage"]) for each in moth.abilities] == [("option", "1d6[fire]")]
+
+
+def test_psr_notes_what_applies_only_sometimes():
+    warden, moth = read(BLOCKS, "psr").drafts
     assert noted(warden, "slashing from nonmagical attacks")
     assert noted(moth, "1d6[fire] more if the target is Prone")
 

@@ -1,8 +1,10 @@
 """The pass that follows every format: a draft's passages become its printed text, abilities and sheet fields."""
 
 from combat.rules.ruleset import Ruleset
+from combat.rules.shared import fifth
 
 from ..drafts import Draft
+from . import stat_block
 from .printed import printed
 
 
@@ -11,3 +13,5 @@ def interpret(draft: Draft, ruleset: Ruleset) -> None:
         return
     if "printed" in ruleset.sheet.fields:
         draft.sheet["printed"] = printed(draft, ruleset)
+    if issubclass(ruleset.sheet, fifth.Sheet):
+        stat_block.read(draft, ruleset)

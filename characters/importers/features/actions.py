@@ -126,7 +126,7 @@ def add_legendary(monster: Monster, feature: Feature) -> bool:
         return True
     if monster.has_row(feature.name):
         feature = feature._replace(name=f"{feature.name[: MAX_NAME - 12]} (Legendary)")
-    if used := re.fullmatch(r"The [\w -]{1,40}? uses (?:its )?([\w' -]{1,60})\.?", feature.text):
+    if used := re.fullmatch(r"The (?!.* or )[\w -]{1,40}? uses (?:its )?([\w' -]{1,60})\.?", feature.text):
         rows = (each for each in monster.draft.records if each.name.casefold() == used[1].casefold())
         if (row := next(rows, None)) and not {"uses", "spends"} & set(row.stats):
             stats = {"sequence": [f"{row.name}: 1"]} if row.stats.get("attack_bonus") else row.stats

@@ -146,7 +146,8 @@ class _Reader:
         if not only_one:
             return [((name, count),) for name in names]
         if not (single := named(only_one, self.arms)):
-            return []
+            self.whole = False
+            return [((name, count),) for name in names if not set(_stems(name)) & set(_stems(only_one))]
         others = [name for name in names if name != single]
         return [_routine([(name, count - 1), (single, 1)]) for name in others] + [((name, count),) for name in others]
 

@@ -26,7 +26,7 @@ EXTRA = re.compile(
 def read(monster: Monster, feature: Feature) -> bool:
     """Whether anything of it runs."""
     text = ". ".join(effects.sentences(feature.text))
-    if re.match(rf"{WHO} weapon attacks are magical(?:$|\.)", text):
+    if re.match(rf"{WHO} weapon attacks are magical(?:$|\.| and deal .*included)", text):
         monster.give(magic_weapons=True)
         return "magic_weapons" in monster.draft.sheet
     stats = next(filter(None, (reader(monster, feature, text) for reader in READERS)), None)
