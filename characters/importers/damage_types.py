@@ -79,6 +79,10 @@ def nonmagical(text: str) -> tuple[list[str], list[str]]:
             continue
         words = re.findall(r"[a-z']+", re.sub(r"non-? ?", "non", clause[_qualified_from(clause, qualifier.start()) :]))
         types = [word for word in PHYSICAL if word in words]
-        if types and {"nonmagic", "nonmagical", "mundane"} & set(words) and set(words) <= {*PHYSICAL, *NONMAGICAL_WORDS}:
+        if (
+            types
+            and {"nonmagic", "nonmagical", "mundane"} & set(words)
+            and set(words) <= {*PHYSICAL, *NONMAGICAL_WORDS}
+        ):
             return types, [metal for metal in ("silvered", "adamantine") if metal[:6] in clause]
     return [], []

@@ -16,8 +16,15 @@ MAX_ATTACKS = 40
 MAX_ABILITIES = 60
 
 Section: TypeAlias = Literal[
-    "Details", "Traits", "Actions", "Bonus actions", "Reactions", "Legendary actions", "Lair actions",
-    "Mythic actions", "Features"
+    "Details",
+    "Traits",
+    "Actions",
+    "Bonus actions",
+    "Reactions",
+    "Legendary actions",
+    "Lair actions",
+    "Mythic actions",
+    "Features",
 ]
 
 

@@ -157,7 +157,9 @@ def drafted(creature: PrintedCreature, ruleset: Ruleset) -> Draft:
         pairs = zip(attacks[:MAX_ATTACKS], creature.attacks, strict=False)
         attacks[:MAX_ATTACKS] = [_worked_out(draft, attack, trial, notes) for draft, attack in pairs]
     rating = "" if creature.challenge is None else f"CR {creature.challenge}"
-    return Draft(creature.name, creature.role, sheet, attacks, notes, creature.workings, rating, passages=creature.passages)
+    return Draft(
+        creature.name, creature.role, sheet, attacks, notes, creature.workings, rating, passages=creature.passages
+    )
 
 
 def _sheet(creature: PrintedCreature, ruleset: Ruleset) -> dict[str, object]:

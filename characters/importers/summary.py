@@ -53,7 +53,9 @@ def automatic(draft: Draft, ruleset: Ruleset) -> list[tuple[str, str]]:
     extended = ((each.name, ruleset.weapon.read(each.stats)) for each in draft.attacks if not each.folded)
     found[:0] = [(name, words) for name, stats in extended if (words := behaviour(stats, rolled=False))]
     if listed := draft.sheet.get("abilities"):
-        found.append(("From the catalogue", ", ".join(each if isinstance(each, str) else each["name"] for each in listed)))
+        found.append(
+            ("From the catalogue", ", ".join(each if isinstance(each, str) else each["name"] for each in listed))
+        )
     return found
 
 

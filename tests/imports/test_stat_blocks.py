@@ -148,7 +148,7 @@ def test_an_attack_that_cannot_be_read_is_named_and_not_guessed(action):
 def test_a_broken_block_is_named_and_its_neighbour_is_unharmed(old, new, problem):
     reading = read(BLOCKS.replace(old, new))
     assert problem in reading.problems[0]
-    assert figures(read(BLOCKS))[0][3] == reading.drafts[0].attacks
+    assert read(BLOCKS).drafts[0].attacks == reading.drafts[0].attacks
 
 
 def test_a_block_that_lost_its_top_does_not_lend_its_attacks_to_the_one_above():

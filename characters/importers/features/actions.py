@@ -18,7 +18,9 @@ MOVED = re.compile(
     re.I,
 )
 MORE_IF = re.compile(r"plus (?:an extra )?(\d+ \([^()]{1,20}\) [a-z]+ damage) (?:if|when|while|against) ", re.I)
-HEALS = re.compile(r"(?:^|\. )The ([\w -]{1,30}?) (?:magically )?regains \d+ \((\d+d\d+(?: ?\+ ?\d+)?)\) hit points", re.I)
+HEALS = re.compile(
+    r"(?:^|\. )The ([\w -]{1,30}?) (?:magically )?regains \d+ \((\d+d\d+(?: ?\+ ?\d+)?)\) hit points", re.I
+)
 
 
 def extend_attack(monster: Monster, feature: Feature, attack: AttackDraft, price: dict[str, Any]) -> None:
@@ -105,7 +107,9 @@ def add_sequences(monster: Monster, feature: Feature, price: dict[str, Any]) -> 
 
 
 def _listed(choice: Routine) -> str:
-    return ", ".join(f"{count} {part.partition(' (')[0]}" if count > 1 else part.partition(" (")[0] for part, count in choice)
+    return ", ".join(
+        f"{count} {part.partition(' (')[0]}" if count > 1 else part.partition(" (")[0] for part, count in choice
+    )
 
 
 def _arms(monster: Monster) -> list[Arm]:

@@ -14,7 +14,9 @@ SKILL = re.compile(rf"\b({'|'.join(LABELS.values())}):? ?([-+]) ?(\d\d?)\b", re.
 
 def read(monster: Monster, lines: dict[str, str]) -> None:
     """`lines` are by their printed labels. An empty list takes back what an earlier import gave."""
-    if kind := re.search(rf"\b({'|'.join(TYPES)})s?\b", lines.get("Type", "").lower().replace("monstrosities", "monstrosity")):
+    if kind := re.search(
+        rf"\b({'|'.join(TYPES)})s?\b", lines.get("Type", "").lower().replace("monstrosities", "monstrosity")
+    ):
         monster.give(type=kind[1])
     _skills(monster, lines.get("Skills", ""))
     # The 2024 layout has one line for both kinds of immunity.
@@ -47,7 +49,9 @@ def _nonmagical(monster: Monster, lines: dict[str, str]) -> None:
             monster.give(**{f"{key}_nonmagical": types}, bypassed_by=own)
             opening = f"Not applied, as it depends on the attack: {key} to "
             notes = monster.draft.notes
-            notes[:] = [each for each in notes if not (each.startswith(opening) and nonmagical(each[len(opening) :])[0])]
+            notes[:] = [
+                each for each in notes if not (each.startswith(opening) and nonmagical(each[len(opening) :])[0])
+            ]
         elif f"{key}_nonmagical" not in monster.draft.sheet:
             monster.give(**{f"{key}_nonmagical": []})
     if "bypassed_by" not in monster.draft.sheet:

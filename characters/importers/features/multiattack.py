@@ -12,7 +12,11 @@ MAX_CHOICES = 8
 MAX_IN_SEQUENCE = 20
 COUNTS = {
     **{word: count for count, word in enumerate("one two three four five six seven eight nine ten".split(), 1)},  # noqa: SIM905
-    **{"a": 1, "an": 1, "once": 1, "twice": 2, "three times": 3},
+    "a": 1,
+    "an": 1,
+    "once": 1,
+    "twice": 2,
+    "three times": 3,
     **{str(count): count for count in range(1, 11)},
 }
 COUNT = rf"(?:{'|'.join(COUNTS)})\b"

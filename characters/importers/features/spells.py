@@ -14,7 +14,9 @@ HEADING = re.compile(
     r"|(?:[1-9][a-z]{2} ?[-–] ?)?(?P<level>[1-9])[a-z]{2}[- ]level ?\((?P<slots>\d)[^()]{0,20} slots?\)) ?:",
     re.I,
 )
-CASTS = re.compile(r"(?:can (?:innately )?cast|casts) (?:the )?([\w' /]{3,40}?)(?: spell)?(?:[,.]| on itself| \()", re.I)
+CASTS = re.compile(
+    r"(?:can (?:innately )?cast|casts) (?:the )?([\w' /]{3,40}?)(?: spell)?(?:[,.]| on itself| \()", re.I
+)
 DC = re.compile(r"spell save dc ?(\d\d?)", re.I)
 BONUS = re.compile(r"([-+]\d\d?) to hit with spell", re.I)
 ABILITY = re.compile(rf"ability is ({'|'.join(ABILITIES)})|using ({'|'.join(ABILITIES)}) as", re.I)

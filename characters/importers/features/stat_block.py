@@ -59,7 +59,9 @@ def _run(monster: Monster, feature: Feature) -> bool:
     """Whether any of it runs."""
     if feature.section == "Legendary actions":
         if not monster.has_row(actions.LEGENDARY):
-            openings = (text for section, name, text in monster.draft.passages if section == feature.section and not name)
+            openings = (
+                text for section, name, text in monster.draft.passages if section == feature.section and not name
+            )
             actions.add_legendary_pool(monster, next(openings, ""))
         return actions.add_legendary(monster, feature)
     price: dict[str, Any] = feature.limit | ({"reaction": True} if feature.section == "Reactions" else {})

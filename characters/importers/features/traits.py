@@ -37,13 +37,17 @@ def read(monster: Monster, feature: Feature) -> bool:
 
 
 def _magic_resistance(monster: Monster, feature: Feature, text: str) -> Stats | None:
-    if re.fullmatch(rf"{WHO} has advantage on saving throws against spells(?: and (?:other )?magic(?:al)? effects)?", text):
+    if re.fullmatch(
+        rf"{WHO} has advantage on saving throws against spells(?: and (?:other )?magic(?:al)? effects)?", text
+    ):
         return {"when": "always", "grants": ["advantage_against_spells"]}
     return None
 
 
 def _evasion(monster: Monster, feature: Feature, text: str) -> Stats | None:
-    if re.match(rf"if {WHO} is subjected to an effect that allows .{{1,20}} dexterity sav.*instead takes no damage", text):
+    if re.match(
+        rf"if {WHO} is subjected to an effect that allows .{{1,20}} dexterity sav.*instead takes no damage", text
+    ):
         return {"when": "always", "grants": ["evasion"], "only_rolls": ["dexterity_save"]}
     return None
 
@@ -87,14 +91,16 @@ def _undead_fortitude(monster: Monster, feature: Feature, text: str) -> Stats | 
 
 def _advantage(monster: Monster, feature: Feature, text: str) -> Stats | None:
     """Pack Tactics, Blood Frenzy and their like: the GM says when."""
-    found = re.match(rf"[^.]{{0,80}}?\bhas advantage on (?:an )?(melee )?attack rolls? against [^.]+$", text)
+    found = re.match(r"[^.]{0,80}?\bhas advantage on (?:an )?(melee )?attack rolls? against [^.]+$", text)
     if not found:
         return None
     return {"when": "option", "grants": ["advantage_attacks"], **({"only_with": "melee_weapon"} if found[1] else {})}
 
 
 def _reckless(monster: Monster, feature: Feature, text: str) -> Stats | None:
-    if not re.match(rf"at the start of its turn, {WHO} can gain advantage on all melee weapon attack.*against it", text):
+    if not re.match(
+        rf"at the start of its turn, {WHO} can gain advantage on all melee weapon attack.*against it", text
+    ):
         return None
     grants = ["advantage_attacks", "advantage_against"]
     return {"whom": "self", "only_with": "melee_weapon", "grants": grants, "ends": "my_turn_start"}
@@ -123,7 +129,8 @@ def _extra_damage(monster: Monster, feature: Feature, text: str) -> Stats | None
 
 def _parry(monster: Monster, feature: Feature, text: str) -> Stats | None:
     found = re.match(rf"{WHO} adds (\d\d?) to \w+ ac against one (melee )?attack that would hit", text) or re.match(
-        rf"trigger: {WHO} is hit by a melee attack roll[^.]*\. response: {WHO} adds (\d\d?) to \w+ ac against that", text
+        rf"trigger: {WHO} is hit by a melee attack roll[^.]*\. response: {WHO} adds (\d\d?) to \w+ ac against that",
+        text,
     )
     if not found:
         return None
