@@ -22,7 +22,7 @@ ADVERSARY = Format(NAME, obsidian.is_adversary, obsidian.adversary, is_fifth=Fal
 
 def read(blocks: list[YamlBlock], prose: str, ruleset: Ruleset) -> Reading:
     reading, front = Reading(NAME), Reading(NAME)
-    heading = re.search(r"^# (.+)", prose, re.M)
+    heading = re.search(r"^# (.{1,300})", prose, re.M)
     others: list[Format] = []
     for block in blocks:
         others += _read_block(front if block.kind == "front matter" else reading, block, heading, ruleset)

@@ -21,7 +21,8 @@ class PastLimit(Unreadable):
 
 def parse_yaml(text: str, first_line: int = 1) -> Node:
     """One document, or a list of several. Values stay text, so "no" and "1:30" mean what they say."""
-    events = yaml.parse(text, Loader=LOADER)
+    # Text copied from a web page has no-break spaces, which YAML does not count as spaces.
+    events = yaml.parse(text.replace("\xa0", " "), Loader=LOADER)
     documents = []
     try:
         for event in events:
@@ -31,7 +32,8 @@ def parse_yaml(text: str, first_line: int = 1) -> Node:
                 raise PastLimit(str(too_many_rows()))
     except yaml.MarkedYAMLError as error:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
-        raise Unreadable(f"This YAML is broken at line {line}: {error.problem}. {QUOTE_IT}") from None
+        advice = "Indent with spaces, not tabs." if "\n\t" in text else QUOTE_IT
+        raise Unreadable(f"This YAML is broken at line {line}: {error.problem}. {advice}") from None
     except (yaml.YAMLError, UnicodeError):
         raise Unreadable("This YAML holds a character that is not text.") from None
     return Node(documents[0] if len(documents) == 1 else documents, "the block")

@@ -71,6 +71,7 @@ def test_markup_becomes_printed_words(marked, printed):
     "note",
     [
         EEL,
+        fenced(EEL.replace(" ", "\xa0")),
         f"---\n{EEL}---\nIt lives in the weir.\n",
         f"---\nhp: 9\n---\n# Eels\n{fenced(EEL)}",
         f"---\n{EEL}---\n{fenced(EEL)}",

@@ -2,6 +2,7 @@
 
 import re
 
+from combat.rules.fields import MAX_NAME
 from combat.rules.ruleset import Ruleset
 
 from .. import daggerheart
@@ -15,7 +16,7 @@ LOOKUP = re.compile(r"@Lookup\[@([\w.]{1,80})\]")
 
 
 def recognises(record: Node) -> bool:
-    return "system" in record and record["type"].raw == "adversary" and "resources" in record["system"]
+    return "system" in record and str(record["type"].raw).lower() == "adversary" and "resources" in record["system"]
 
 
 def read(record: Node, ruleset: Ruleset) -> Draft:
@@ -96,9 +97,9 @@ def _features(record: Node) -> list[tuple[str, str]]:
     for item in record["items"]:
         name, text = words(item["name"]), item["system.description"]
         if name == "Horde":
-            name = f"Horde ({known['system.typeData.hordeDamage']})"
+            name = f"Horde ({known['system.typeData.hordeDamage'][:MAX_NAME]})"
         filled = bare(
-            LOOKUP.sub(lambda found: known.get(found[1], found[0]), text.raw if isinstance(text.raw, str) else "")
+            LOOKUP.sub(lambda found: known.get(found[1], found[0])[:MAX_NAME], text.raw if isinstance(text.raw, str) else "")
         )
         features.append((f"{name} - {_form(item, filled)}", filled))
     return features

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from combat.rules.fields import MAX_NAME
 from combat.rules.ruleset import Ruleset
 
 from .. import daggerheart
@@ -35,7 +36,7 @@ Sums = defaultdict[str, list[tuple[str, int]]]
 
 
 def recognises(record: Node) -> bool:
-    return "system" in record and record["type"].raw == "character" and "levelData" in record["system"]
+    return "system" in record and str(record["type"].raw).lower() == "character" and "levelData" in record["system"]
 
 
 def read(record: Node, ruleset: Ruleset) -> Draft:
@@ -54,6 +55,8 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
         for key, each in system["experiences"].pairs
         if each["name"]
     )
+    if not _of_type(items, "armor"):
+        draft.notes.append("It has no armor equipped, so its thresholds go by its level.")
     add_resistances(draft, system)
     for item in _of_type(list(record["items"]), "weapon"):
         with skipping(words(item["name"]), draft.notes):
@@ -61,13 +64,13 @@ def read(record: Node, ruleset: Ruleset) -> Draft:
     for kind in ("class", "subclass", "ancestry", "community", "armor"):
         if names := listed(words(each["name"]) for each in _of_type(items, kind)):
             draft.passages.append(Passage("Details", kind.capitalize(), names))
-    for item in _of_type(items, "feature", "domainCard"):
+    for item in _of_type(items, "feature", "domaincard"):
         draft.passages.append(Passage("Features", words(item["name"]), words(item["system.description"])))
     return draft
 
 
 def _of_type(items: list[Node], *kinds: str) -> list[Node]:
-    return [each for each in items if each["type"].text in kinds]
+    return [each for each in items if each["type"].text.lower() in kinds]
 
 
 def _total(sums: Sums, name: str) -> int:
@@ -83,7 +86,7 @@ def _in_use(record: Node) -> list[Node]:
     found = []
     for item in items:
         system = item["system"]
-        stowed = item["type"].text in ("weapon", "armor") and not system["equipped"].flag
+        stowed = item["type"].text.lower() in ("weapon", "armor") and not system["equipped"].flag
         needed = SUBCLASS_STAGES.get((system["granter.identifier"] or system["identifier"]).text, 0)
         second = system["granter.multiclass"].flag or system["multiclassOrigin"].flag
         if not stowed and not system["inVault"].flag and needed <= stages.get(second, 1):
@@ -111,7 +114,7 @@ def _base(system: Node, items: list[Node], level: int) -> Sums:
 
 def _add_advances(sums: Sums, system: Node) -> None:
     for level, gained in system["levelData.levelups"].pairs:
-        source = f"Level {level}:"
+        source = f"Level {level[:2]}:"
         sums["proficiency"].append((source, gained["achievements.proficiency"].number()))
         for choice in gained["selections"]:
             kind = choice["type"].text
@@ -129,7 +132,8 @@ def _changes(record: Node, items: list[Node]) -> Iterator[tuple[str, Node]]:
     carried = [effect for item in items for effect in item["effects"] if effect["transfer"].raw is not False]
     for effect in (*record["effects"], *carried):
         if not effect["disabled"].flag:
-            yield from ((words(effect["name"]), each) for each in effect["changes"] or effect["system.changes"])
+            source = words(effect["name"])[:MAX_NAME]
+            yield from ((source, each) for each in effect["changes"] or effect["system.changes"])
 
 
 def _add_effects(sums: Sums, record: Node, items: list[Node], level: int, draft: Draft) -> None:
@@ -157,7 +161,7 @@ def _add_effects(sums: Sums, record: Node, items: list[Node], level: int, draft:
 def _add_weapon(draft: Draft, item: Node, ruleset: Ruleset) -> None:
     attack = item["system.attack"]
     features = [each["value"].text.capitalize() for each in item["system.weaponFeatures"]]
-    name, trait = words(item["name"]), attack["roll.trait"].text
+    name, trait = words(item["name"])[:MAX_NAME], attack["roll.trait"].text
     weapon = daggerheart.weapon(name, damage(attack), distance(attack), trait, features, ruleset)
     draft.attacks += weapon.attacks
     draft.notes += [f"{name}: {note}" for note in weapon.notes]
