@@ -35,6 +35,8 @@ def read(blocks: list[YamlBlock], prose: str, ruleset: Ruleset) -> Reading:
         if not found:
             reading.format, reading.remarks = printed.format, printed.remarks
             reading.problems += printed.problems
+        else:
+            reading.remarks += [f"Passed over text beside the YAML. {each}" for each in printed.problems]
     # Front matter often holds only a few figures, to sort notes by.
     if not reading.drafts:
         reading.problems += front.problems

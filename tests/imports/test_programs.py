@@ -210,6 +210,10 @@ def test_an_improved_initiative_backup_gives_its_creatures_and_players():
     assert "Flung Stone (Recharge 5-6)" in said(drafts[0], "Actions")
 
 
+def test_json_from_improved_initiatives_editor_is_asked_for_its_name():
+    assert 'Add "Name"' in read({"HP": {"Value": 9}, "AC": {"Value": 12}}).problems[0]
+
+
 def test_open5e_limits_and_costs_go_into_names():
     spit = {"name": "Spit", "desc": "It spits.", "usage_limits": {"type": "RECHARGE_ON_ROLL", "param": 5}}
     roll = {"name": "Roll", "desc": "It rolls.", "action_type": "LEGENDARY_ACTION", "legendary_action_cost": 2}

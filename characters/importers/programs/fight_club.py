@@ -60,6 +60,9 @@ def _block(monster: Element) -> Block:
     block = Block(_text(monster, "name"), _text(monster, "ac"), _text(monster, "hp"), scores, details)
     for tag, section in SECTIONS.items():
         _add_section(block, section, monster.findall(tag))
+    mythic = [(_text(each, "name"), _text(each, "text", " ")) for each in monster.findall("mythic")]
+    if mythic:
+        block.add_aside("Mythic Actions", mythic)
     if not any("spellcasting" in each.name.lower() for each in block.passages):
         details |= {"Spells": _text(monster, "spells"), "Spell Slots": _text(monster, "slots")}
     return block

@@ -4,7 +4,7 @@ import re
 
 from combat.rules.ruleset import Ruleset
 
-from ..drafts import MAX_ROWS, Draft, Section, too_many_rows
+from ..drafts import MAX_ROWS, Draft, Section, Unreadable, too_many_rows
 from ..saves import SHORT
 from ..tree import Node, parse_json
 from .block import Block, bonuses, limited, remarked
@@ -35,6 +35,8 @@ def unpacked(root: Node) -> Node:
 
 
 def read(record: Node, ruleset: Ruleset) -> Draft:
+    if not record["Name"]:
+        raise Unreadable('It has no name, as the JSON editor leaves that out. Add "Name": "…", after the first {.')
     details = {
         "Type": words(record["Type"]),
         "Speed": words(record["Speed"]),
