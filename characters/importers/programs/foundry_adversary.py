@@ -99,7 +99,9 @@ def _features(record: Node) -> list[tuple[str, str]]:
         if name == "Horde":
             name = f"Horde ({known['system.typeData.hordeDamage'][:MAX_NAME]})"
         filled = bare(
-            LOOKUP.sub(lambda found: known.get(found[1], found[0])[:MAX_NAME], text.raw if isinstance(text.raw, str) else "")
+            LOOKUP.sub(
+                lambda found: known.get(found[1], found[0])[:MAX_NAME], text.raw if isinstance(text.raw, str) else ""
+            )
         )
         features.append((f"{name} - {_form(item, filled)}", filled))
     return features
