@@ -1,6 +1,5 @@
 """A party uses its spells and features from its phones. Nobody types, and every tap is counted."""
 
-import os
 import re
 
 import pytest
@@ -13,6 +12,7 @@ from tests.web import people
 from .conftest import SMALL_PHONE
 from .heroes import heroes_campaign
 from .pages import act, attack_form, cards, dialog
+from .test_screens import misfits
 from .wifi import tap_twice
 
 PARTY = ("Kael", "Wren", "Borga", "Ilse", "Tam")
@@ -20,10 +20,6 @@ COUNT = """
 window.counted = { click: 0, keydown: 0 };
 for (const kind in counted) addEventListener(kind, () => counted[kind]++, true);
 """
-
-
-def shot(page, name):
-    page.screenshot(path=f"/tmp/phone-shots/{name}.png") if os.environ.get("SHOTS") else None
 
 
 def chip(page, name):
@@ -78,7 +74,6 @@ def test_five_classes_play_two_rounds_without_typing(screens, table, dice):
     # Round 1
     dice.next(d20=[15], d8=[4, 5, 5, 5])
     first_blow = use(kael, "Roll")
-    shot(kael, "1-smite")
     button(first_blow, "Divine Smite 2nd").tap()
     expect(first_blow).to_contain_text("used Divine Smite")
     assert (taps(kael), track(ogre), track(cast["Kael"], "slot:2")) == (2, 300 - 7 - 15, 0)
@@ -102,7 +97,6 @@ def test_five_classes_play_two_rounds_without_typing(screens, table, dice):
     use(ilse, "Cast", "Bless", "Tam")
     expect(ilse.get_by_role("banner")).to_contain_text("Concentrating: Bless")
     assert (taps(ilse), [name for name in PARTY if "Bless" in statuses(cast[name])]) == (3, ["Kael", "Wren", "Tam"])
-    shot(ilse, "2-bless")
     end_turn(ilse)
 
     dice.next(d4=[1] * 4)
@@ -120,7 +114,6 @@ def test_five_classes_play_two_rounds_without_typing(screens, table, dice):
     dice.next(d6=[6, 6])
     assert gm.attack([cast["Ilse"], cast["Borga"]], "Cinders", ogre) == ""
     expect(ilse.locator("#prompts")).to_contain_text("Waiting for you")
-    shot(ilse, "3-save")
     dice.next(d20=[2], d6=[6, 6])
     button(borga.locator("#prompts"), "Dexterity save").tap()
     expect(cards(borga).last).to_contain_text("Failed")
@@ -129,13 +122,11 @@ def test_five_classes_play_two_rounds_without_typing(screens, table, dice):
     ilse.locator("#prompts").get_by_role("button", name=re.compile("Con")).tap()
     expect(ilse.locator("#prompts")).to_have_count(0)
     assert (taps(borga), taps(ilse), track(cast["Borga"]), track(cast["Ilse"])) == (1, 2, 28, 34)
-    shot(ilse, "4-saved")
     gm.do("next-turn/")
 
     # Round 2
     expect(use(kael, "Use", "Lay on Hands", "5$")).to_contain_text("Borga")
     assert (taps(kael), track(cast["Borga"])) == (3, 33)
-    shot(kael, "5-hands")
     end_turn(kael)
     for phone in (wren, borga):
         dice.next(d20=[15])
@@ -151,14 +142,6 @@ def test_five_classes_play_two_rounds_without_typing(screens, table, dice):
     assert taps(tam) == 2
     end_turn(tam)
     assert scene_of(campaign.pk).fight.turn == (ogre.key,)
-    if os.environ.get("SHOTS"):
-        shot(screens.gm(campaign), "gm")
-        shot(screens.tv(campaign), "tv")
-        borga.get_by_role("link", name="Sheet").click()
-        expect(dialog(borga)).to_be_visible()
-        shot(borga, "6-sheet")
-        borga.locator(".abilities").scroll_into_view_if_needed()
-        shot(borga, "7-sheet")
 
 
 def test_an_offer_leaves_an_older_card_once_its_slot_is_spent(screens, table, dice):
@@ -179,8 +162,7 @@ def test_a_double_tap_ends_one_turn_and_a_player_ends_their_own_spell(screens, t
     use(phone, "Cast", "Shield of Faith")
     chip(phone, "Healing Word").tap()
     expect(chip(phone, "2nd")).to_be_visible()
-    shot(phone, "8-small")
-    assert phone.evaluate("document.documentElement.scrollWidth") == SMALL_PHONE["width"]
+    assert misfits(phone) == []
     tap_twice(button(phone, "End turn"), apart=0.2)
     expect(phone.locator("#turn")).to_contain_text("Tam")
     phone.get_by_role("link", name="Sheet").tap()

@@ -78,8 +78,8 @@ def test_a_condition_that_a_spell_brings_is_one_tag_which_says_how_it_ends(cast,
 
 def test_what_a_foe_concentrates_on_and_its_difficulty_are_the_gms(cast, gm, dice):
     hag = make_character(cast["Ogre"].campaign, "Hag", "npc", abilities=["Hold Person"])
-    assert gm.attack(cast["Wren"], "Hold Person", hag) == ""
     wren = people.player(cast["Wren"])
+    assert gm.attack(cast["Wren"], "Hold Person", hag) == ""
     dice.next(d20=[1])
     assert wren.tap("Wisdom save") == ""
     assert (gm.roster["Hag"].concentrating, wren.roster["Hag"].concentrating) == ("Hold Person", "")
