@@ -12,6 +12,8 @@ from ..rules.attack import Options, Weapon
 from ..rules.creature import Note, note_on, ruling
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import Refused
+from ..rules.resolve import plan_attack
+from ..rules.ruleset import SomeAttack
 from ..rules.scenery import is_scenery
 from ..rules.wording import Phrase
 from .command import Command, Context, check_targets, played
@@ -59,6 +61,8 @@ class Attack(Command):
                 key: own for key, each in self.target_options.items() if (own := differing(each, self.options))
             },
         )
+        if len(self.targets) > 1:
+            check_each_target(context.sight, attack, declared)
         roll(context, "attack", declared, self.settings, rolled=f"attack {weapon.key}")
 
 
@@ -111,6 +115,18 @@ class GroupAttack(Command):
             raise DiceNeeded(
                 replace(die, key=prefix + die.key, name=f"{name}: {die.name}") for die in needed.dice
             ) from None
+
+
+def check_each_target(sight: Sight, attack: SomeAttack, declared: DeclaredAttack) -> None:
+    """Where one target's own options forbid the attack, such as total cover, the refusal names it."""
+    rules = sight.scene.rules
+    plan_attack(rules, attack)
+    for key in (key for key in declared.targets if key in declared.target_options):
+        options = attack.options.but(**rules.options.read(declared.target_options[key]).given)
+        try:
+            plan_attack(rules, replace(attack, target=sight.scene.creature(key), options=options))
+        except Refused as reason:
+            raise Refused(f"{sight.name(key)}: {reason}") from None
 
 
 def parts_of(scene: Scene, actor: str, ability: CarriedWeapon) -> tuple[Part, ...]:

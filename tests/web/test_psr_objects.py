@@ -9,6 +9,7 @@ from combat.forms.draft import AttackDraft
 
 from ..building import track
 from .party import Party
+from .people import player
 
 
 @pytest.fixture
@@ -112,3 +113,12 @@ def test_a_group_is_those_of_it_who_can_act_and_has_no_moves_for_oneself(t):
     form = group_draft(t, "weapon=hide")
     assert (form.lineup.attackers, form.lineup.weapon.name) == (rest, "Club")
     assert "to hit" in form.forecast.text
+
+
+def test_a_refusal_about_one_of_several_targets_names_it_as_players_know_it(t):
+    burst = {"kind": "ranged_spell", "damage": "4", "range": 60, "resolution": "save_half", "save": "reflex_save"}
+    caster = player(t.hero("Cy", weapons={"Burst": burst}))
+    covered = {f"cover-{t.ogre.key}": "total"}
+    assert caster.attack([t.goblin, t.ogre], **covered).startswith("Ogre: A target with total cover")
+    t.show(t.ogre, "veil")
+    assert caster.attack([t.goblin, t.ogre], **covered).startswith("Unknown foe: ")
