@@ -23,6 +23,9 @@ from .edits import EditsForm, EditsFormSet
 from .library.models import LibraryAttack
 from .models import Campaign, Character, Weapon
 
+MOST_IN_VIEW = 12
+"""A longer list of boxes is folded."""
+
 
 class RuleField(forms.Field):
     """Whatever is typed is read by the ruleset's own field, so every way in gives the same messages."""
@@ -67,7 +70,7 @@ def _widget(rule: kinds.Field[Any]) -> forms.Widget:
             return forms.NumberInput({"min": rule.low, "max": rule.high})
         case kinds.Choice():
             return forms.Select(choices=list(rule.choices.items()))
-        case kinds.Flags() if rule.group:
+        case kinds.Flags() if rule.group or len(rule.choices) > MOST_IN_VIEW:
             return Ticks(rule.label, [Shelf("Choose", rule.choices)])
         case Abilities():
             return Ticks(rule.label)
@@ -96,7 +99,12 @@ class RecordForm(EditsForm):
         self.needs_repair = bool(problems) and not self.is_new
         self.initial = {**self.stored.given, **self.initial}
         for name, rule in self.record.fields.items():
-            if self.omits_rare and rule.rare and name in self.fields:
+            if (
+                self.omits_rare
+                and rule.rare
+                and name in self.fields
+                and not isinstance(self.fields[name].widget, Ticks)
+            ):
                 in_use = self.add_prefix(name) in self.data if self.is_bound else self.stored[name] != rule.default
                 if not in_use:
                     del self.fields[name]
@@ -195,9 +203,11 @@ class WeaponForm(RecordForm):
         model = Weapon
         fields = ("name",)
 
-    def __init__(self, *args: Any, in_list: bool = False, shows_parts: bool = True, **kwargs: Any) -> None:
-        """One of a list is checked against its owner by the list, which knows the others."""
-        self.in_list, self.shows_parts = in_list, shows_parts
+    def __init__(
+        self, *args: Any, in_list: bool = False, shows_parts: bool = True, as_ability: bool = False, **kwargs: Any
+    ) -> None:
+        """A list checks its forms against their owner. With `as_ability`, what only a weapon needs is folded too."""
+        self.in_list, self.shows_parts, self.as_ability = in_list, shows_parts, as_ability
         super().__init__(*args, **kwargs)
 
     def prepare(self) -> None:
@@ -224,14 +234,14 @@ class WeaponForm(RecordForm):
 
     @property
     def plain_fields(self) -> list[forms.BoundField]:
-        folded = part_fields(self.record)
+        folded = {field.name for part in self.parts for field in part.fields}
         return [field for field in self if field.name not in folded]
 
     @cached_property
     def parts(self) -> list[Part]:
         """Each is open if it is in use or in error."""
         found = []
-        for part, names in fields_by_part(self.record).items():
+        for part, names in fields_by_part(self.record, self.as_ability).items():
             if fields := [self[name] for name in names if name in self.fields]:
                 found.append(Part(*title_of(part), fields, any(map(self._needs_showing, fields))))
         return found
@@ -283,6 +293,11 @@ class WeaponForm(RecordForm):
         plan_attack(rules, attack)
         if record.allows_save:
             saving_throw(rules, attack)
+        if record.then_save and not (record.then_dc or record.save_dc):
+            try:
+                rules.save_dc(attack)
+            except RulesError:
+                raise RulesError("then_dc: These rules cannot work it out: type it.") from None
 
 
 class WeaponFormSet(EditsFormSet):
@@ -316,7 +331,7 @@ def form_for(base: type[F], ruleset: Ruleset, record: type[Record], names: Itera
 
 def sheet_fields(ruleset: Ruleset, *roles: str) -> list[str]:
     """The numbers first, then the lists that most characters leave empty."""
-    last: dict[type, int] = {kinds.Words: 1, kinds.NamedNumbers: 2, kinds.Numbers: 3, Abilities: 4}
+    last: dict[type, int] = {kinds.Words: 1, kinds.NamedNumbers: 2, Abilities: 3}
     found = [field for field in ruleset.sheet.fields.values() if field.role in roles]
     return [field.name for field in sorted(found, key=lambda each: last.get(type(each), 0))]
 

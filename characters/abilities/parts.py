@@ -15,7 +15,10 @@ TITLES = {
     "duration": ("How long", "When the lasting effect ends."),
     "then": ("Then a save", "One further save, after a hit."),
     "text": ("Text", "The printed words, or your own."),
+    "weapon": ("As a weapon", "Properties, enchantment, a printed attack bonus."),
 }
+FOR_ANY_ABILITY = ("kind", "damage", "resolution", "save", "save_dc", "rolls", "area")
+"""Of a plain weapon's fields."""
 
 
 class Part(NamedTuple):
@@ -34,12 +37,14 @@ def title_of(part: str) -> tuple[str, str]:
     return TITLES.get(part, (part.capitalize(), ""))
 
 
-def fields_by_part(record: type[Record]) -> dict[str, list[str]]:
+def fields_by_part(record: type[Record], folds_weapon: bool = False) -> dict[str, list[str]]:
     """Without those that have nothing to choose from in these rules."""
     found: dict[str, list[str]] = {part: [] for part in TITLES}
     for name, rule in record.fields.items():
         if part_of(rule) and not (isinstance(rule, Choice | Flags) and not any(rule.choices)):
             found.setdefault(part_of(rule), []).append(name)
+        elif folds_weapon and not part_of(rule) and name not in FOR_ANY_ABILITY:
+            found["weapon"].append(name)
     return {part: names for part, names in found.items() if names}
 
 

@@ -85,7 +85,7 @@ def _keep_last_alias(instance: Character, origin: object = None, **_: Any) -> No
     def act(log: LogWriter) -> None:
         scene, key = log.scene, instance.key
         if scene.seq and key in scene.members:
-            effects = set_standing(key, last_alias=scene.alias(key))
+            effects = scene.keeping_alias_numbers() + set_standing(key, last_alias=scene.alias(key))
             # It may have been brought into view in the admin, which the log knows nothing of.
             effects += set_standing(key, hidden=False) if scene.is_seen(key) else []
             log.append(Body(kind="edit", report=Report(effects=tuple(effects))))

@@ -54,16 +54,17 @@ def edit_weapon(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResp
     usual, rare = weapon_fields(rules)
     form_class = form_for(WeaponForm, rules, rules.weapon, usual + rare + part_fields(rules.weapon))
     start = {} if key or request.POST else starting_values(rules, request.GET, character.sheet)
-    form = form_class(request.POST or None, instance=weapon, initial=start)
+    is_ability = not rules.weapon.salvage(weapon.stats)[0].is_plain if key else "ability" in request.GET
+    form = form_class(request.POST or None, instance=weapon, initial=start, as_ability=is_ability)
     if form.is_valid():
         command = SaveWeapon(character.key, weapon.name, rules.weapon.read(weapon.stats), key)
         if _carried_out(request, viewer, command, form):
             return redirect(f"{viewer.base}edit/")
-    if not key and "ability" in request.GET:
-        offered = {"catalogue": shelves_of(rules), "kept_query": [("ability", "")]}
-        return _page(request, viewer, form, "New ability", unfolded=True, **offered)
-    title = "New weapon" if not key else "Weapon" if rules.weapon(form.stored.given).is_plain else "Ability"
-    return _page(request, viewer, form, title, deletable=bool(key))
+    if key:
+        return _page(request, viewer, form, "Ability" if is_ability else "Weapon", deletable=True)
+    if is_ability:
+        return _page(request, viewer, form, "New ability", catalogue=shelves_of(rules), kept_query=[("ability", "")])
+    return _page(request, viewer, form, "New weapon")
 
 
 def _own(viewer: Viewer) -> Character:

@@ -91,7 +91,9 @@ def test_every_catalogue_entry_fills_in_a_form_that_saves_as_it_is(party, rulese
         assert save(t.anas.client, own(t, f"weapon/?ability&from={name}")).status_code == 302, name
         wanted = rules.ability(name, rules.sheet.read(t.ana.sheet)).stats
         saved = t.ana.weapons.last()
-        assert (saved.name, saved.stats) == (name, wanted.as_json())
+        # Ticked boxes are posted in the page's order.
+        assert set(saved.stats.pop("only_rolls", ())) == set(wanted.only_rolls)
+        assert (saved.name, saved.stats) == (name, wanted.but(only_rolls=()).as_json())
         saved.delete()
 
 
@@ -228,6 +230,13 @@ def test_a_sheets_whole_records_survive_a_save_in_any_rules(party, ruleset):
     assert save(t.anas.client, own(t), max_hp=7).status_code == 302
     assert save(t.gm.client, page("character", "change", t.ana.pk), max_hp=8).status_code == 302
     assert sheet_of(t.ana)["abilities"] == [HEX | {"name": "Hex, greater"}]
+
+
+def test_a_player_can_tick_expertise_and_a_post_without_it_keeps_it(party):
+    t = party("5e", players_edit=True)
+    assert save(t.anas.client, own(t), skills=["", "stealth"], expertise=["", "stealth"]).status_code == 302
+    assert t.anas.client.post(own(t), {"name": "Ana", "max_hp": 9}).status_code == 302
+    assert sheet_of(t.ana).items() >= {"max_hp": 9, "skills": ["stealth"], "expertise": ["stealth"]}.items()
 
 
 def test_slots_have_a_box_for_each_level(party):

@@ -34,7 +34,7 @@ def typed_into(field):
         case fields.Number() | fields.OptionalNumber():
             return st.sampled_from([field.low, field.high, f" {field.high}\xa0", ""])
         case fields.Choice() | fields.Flags():
-            return st.sampled_from(list(field.choices))
+            return st.sampled_from(list(field.choices) or [""])
         case fields.NamedNumbers():
             return TEXT.map("{} 2".format)
         case fields.DiceField():
@@ -45,7 +45,8 @@ def typed_into(field):
 def changes_to(record):
     """One of the fields that take free text, or the name, and one other."""
     options = {name: typed_into(field) for name, field in record.fields.items()} | {"name": TEXT}
-    free = [n for n, f in record.fields.items() if isinstance(f, fields.Words | fields.NamedNumbers | fields.DiceField)]
+    typed = fields.Words | fields.NamedNumbers | fields.DiceField | fields.Text
+    free = [name for name, field in record.fields.items() if isinstance(field, typed)]
     names = st.tuples(st.sampled_from([*free, "name"]), st.sampled_from(list(options)))
     return names.flatmap(lambda chosen: st.fixed_dictionaries({name: options[name] for name in chosen}))
 
