@@ -17,7 +17,7 @@ RESETS: dict[str, tuple[Moment, ...]] = {
     "round": ("turn", "fight", "short"),
 }
 
-SPENDS_SLOT = Phrase("spends_slot", "spends a {level} slot.")
+SPENDS_SLOT = Phrase("spends_slot", "spends a {level}-level slot.")
 SPENDS = Phrase("pays_amount", "spends {amount} of {track}.")
 MARKS = Phrase("marks_amount", "marks {amount} {track}.")
 
