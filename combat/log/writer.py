@@ -26,6 +26,8 @@ CHECKPOINT_EVERY = 50
 MOST_RECHECKED = 500
 """After a correction, only so many of the latest cards are looked at again."""
 LATE_TRIES = 3
+LONG_REFOLD = 1_000
+"""Entries. A longer refold is carried on through new cards, as a busy table would overtake it every time."""
 
 # SQLite has one writer, and makes the others sleep and retry. Queueing here wakes each as soon as it may go.
 _SQLITE_QUEUE = threading.RLock()
@@ -43,6 +45,7 @@ class Refold(NamedTuple):
     """Those that would change."""
     cards: list[tuple[LogEntry, State]]
     """The latest cards, from the first one replaced, each with the state before it."""
+    length: int
 
 
 class LogWriter:
@@ -92,11 +95,14 @@ class LogWriter:
             cards.append((entry, state))
             state = fold(state, entry.body.effects)
         settle_checkpoints(position.seq + 1)
-        return Refold(state, changed, list(cards))
+        return Refold(state, changed, list(cards), position.seq - first)
 
     def adopt(self, refold: Refold) -> None:
         """Follow this with `revise`, for each card that it replaced."""
-        self._take_lock()
+        for entry in self._take_lock(catching_up=refold.length > LONG_REFOLD):
+            refold = refold._replace(state=fold(refold.state, entry.body.effects))
+            if entry.seq % CHECKPOINT_EVERY == 0:
+                Checkpoint.objects.filter(campaign_id=self._position.pk, seq=entry.seq).update(state=refold.state)
         # An upsert, since `bulk_update` is many times slower.
         Checkpoint.objects.bulk_create(
             refold.checkpoints, 200, update_conflicts=True, update_fields=["state"], unique_fields=["id"]
@@ -109,11 +115,20 @@ class LogWriter:
     def flag(self, head: LogEntry, flagged: bool) -> None:
         self._store(replace(head.body, flagged=flagged), head.thread, head.session)
 
-    def _take_lock(self) -> None:
-        if self._lock:
-            locked, self._lock = self._lock(), None
-            if (locked.seq, locked.edition) != (self._position.seq, self._position.edition):
-                raise Overtaken
+    def _take_lock(self, catching_up: bool = False) -> list[LogEntry]:
+        """Raises Overtaken if anything has been written meanwhile; or if `catching_up`, anything but new cards."""
+        if not self._lock:
+            return []
+        position, locked, self._lock = self._position, self._lock(), None
+        if (locked.session, locked.edition) != (position.session, position.edition):
+            raise Overtaken
+        if locked.seq == position.seq:
+            return []
+        added = list(reading.everything(position.pk, locked.seq, position.seq)) if catching_up else []
+        if not added or any(each.seq != each.thread for each in added):
+            raise Overtaken
+        position.seq, position.at = locked.seq, locked.at
+        return added
 
     def _store(self, body: Body, thread: int | None, session: int) -> LogEntry:
         position, ref, now = self._position, new_key() if thread else body.card, timezone.now()

@@ -73,6 +73,20 @@ class EndTurn(Command):
     def carry_out(self, context: Context) -> None:
         if context.viewer.character in context.scene.fight.turn:
             NextTurn().carry_out(context)
+            _pass_over_the_hidden(context)
+
+
+def _pass_over_the_hidden(context: Context) -> None:
+    """A turn that its player has ended cannot seem to run on, so players are shown the next that they could see."""
+    scene, fight = context.scene, context.scene.fight
+    if any(map(scene.is_seen, fight.turn)):
+        return
+    slots, acted = turn_order(scene, scene.present), fight.acted or ()
+    seen = [[key for key in slot.keys if scene.is_seen(key) and not scene.creature(key).is_out] for slot in slots]
+    waiting = next(filter(None, ([key for key in keys if key not in acted] for keys in seen)), None)
+    keys, number = waiting or next(filter(None, seen), []), fight.round + (not waiting)
+    said = note_on("", ROUND, number=number) if number != fight.shown_round else ""
+    context.record(ruling(*set_fight(shown_turn=keys, shown_round=number)), "turn", said)
 
 
 def _acted(scene: Scene, slots: list[Slot]) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from combat import play
+from combat.archive.verify import differences
 from combat.log import writer
 from combat.log.writer import LogWriter
 from combat.play.attacks import Attack
@@ -88,6 +89,23 @@ def test_a_correction_refolds_before_it_takes_the_lock_and_starts_again_if_overt
     play.run(t.gm.viewer, Undo(card))
     assert order == ["refold", "lock", "lock", "refold", "lock"]
     assert (track(t.ana), track(t.ana, "hope")) == (20, 3)
+
+
+def test_a_long_refold_is_carried_on_through_new_cards_and_is_not_done_again(t, monkeypatch):
+    monkeypatch.setattr(writer, "LONG_REFOLD", -1)
+    monkeypatch.setattr(writer, "CHECKPOINT_EVERY", 2)
+    card = CardRef.of(play.run(t.gm.viewer, Adjust("damage", "5", (t.ana.key,))).entry)
+    refolds, refold = [], LogWriter.refold
+
+    def slow_refold(log, *args):
+        refolds.append(refold(log, *args))
+        for _ in range(3):
+            play.run(t.gm.viewer, Adjust("damage", "1", (t.ana.key,)))
+        return refolds[-1]
+
+    monkeypatch.setattr(LogWriter, "refold", slow_refold)
+    play.run(t.gm.viewer, Undo(card))
+    assert (len(refolds), track(t.ana), differences(t.campaign.pk)) == (1, 17, [])
 
 
 def test_only_the_latest_cards_are_looked_at_again_but_all_are_folded(t, monkeypatch, dice):

@@ -145,3 +145,17 @@ def test_sneak_attack_can_be_added_turns_later_but_once_for_each_turn(owner, dic
     t.gm.do("next-turn/")
     assert t.anas.tap("Sneak Attack") == ""
     assert not any(offer.label == "Sneak Attack" for card in t.anas.cards for offer in card.offers)
+
+
+@pytest.mark.parametrize("place", [1, 4])
+def test_ending_a_turn_does_not_give_away_the_hidden_foe_that_is_next(t, place):
+    order = [t.ana, t.ogre, t.goblin, t.bo]
+    order.insert(place, t.foe("Lurker", starts="hidden"))
+    t.fight(*order)
+    for _ in range(place - 1):
+        t.gm.do("next-turn/")
+    (t.anas if place == 1 else t.bos).do("end-turn/")
+    shown = t.tv.status.turn, [card.text for card in t.tv.cards]
+    assert (t.gm.status.turn, shown[0]) == ("Lurker · round 1", "Ogre · round 1" if place == 1 else "Ana · round 2")
+    t.gm.do("next-turn/")
+    assert (t.tv.status.turn, [card.text for card in t.tv.cards]) == shown
