@@ -35,6 +35,7 @@ class Answer(Stored, frozen=True, kw_only=True):
     place: int = 0
     save_id: str = ""
     """If it answers a save. Otherwise it answers the result at `place`."""
+    disguised: bool = False
 
 
 class Braced(Stored, frozen=True, kw_only=True):

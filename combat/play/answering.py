@@ -43,7 +43,14 @@ class Moment:
 
     def _answer(self, who: str, key: str, name: str, stats: dict[str, object], slot: int) -> Answer:
         return Answer(
-            who=who, key=key, name=name, stats=stats, slot=slot, place=self.place, save_id=self.result.save_id
+            who=who,
+            key=key,
+            name=name,
+            stats=stats,
+            slot=slot,
+            place=self.place,
+            save_id=self.result.save_id,
+            disguised=self.scene.is_hidden(who) or bool(self.scene.alias(who)),
         )
 
     def _is_for(self, when: str, who: str) -> bool:

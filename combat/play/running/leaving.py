@@ -23,8 +23,6 @@ TRACK_UP = Phrase("track_up", "gains {amount} {track}.")
 TRACK_DOWN = Phrase("track_down", "loses {amount} {track}.")
 OVERFLOWS = Phrase("overflows", "has no room for more {track}, and marks 1 {other}.")
 
-NAMELESS = "An unknown effect"
-
 
 def benefit(card: Unfolding, gives: str, terms: list[Term], key: str, dice: Dice) -> Damage:
     """Rolls healing or temporary hit points, and gives them. Raises Refused for the dead."""
@@ -59,15 +57,17 @@ def leave(card: Unfolding, ability: Owned, source: str, key: str, save: tuple[st
 
 def _put_on(card: Unfolding, bearer: SomeCreature, status: Status) -> None:
     conditions = " and ".join(card.rules.condition[each].label for each in status.conditions)
-    status = _as_told(card, status, conditions)
+    status = _as_told(card, status, bearer.key, conditions)
     note = bearer.note(IS_NOW, conditions=conditions) if conditions else bearer.note(GAINS, name=status.name)
     card.apply(ruling(status.on(bearer.key), note))
 
 
-def _as_told(card: Unfolding, status: Status, conditions: str = "") -> Status:
-    if not card.declared.disguised or status.source != getattr(card.declared, "actor", ""):
+def _as_told(card: Unfolding, status: Status, bearer: str, conditions: str) -> Status:
+    """A key is the name in small letters, and reaches its bearer's screen."""
+    if (name := card.told(status.source, status.name)) == status.name:
         return status
-    return replace(status, name=conditions or NAMELESS, key=blake2s(status.key.encode(), digest_size=4).hexdigest())
+    key = status.key if bearer == status.source else blake2s(status.key.encode(), digest_size=4).hexdigest()
+    return replace(status, name=conditions or name, key=key)
 
 
 def _change_track(card: Unfolding, stats: Weapon, bearer: SomeCreature) -> None:
@@ -98,7 +98,7 @@ def begin_spell(card: Unfolding, ability: Owned, caster: str, again: bool = Fals
 def keep_up(card: Unfolding, ability: Owned, caster: str, slot: int, again: bool = False) -> None:
     """Once it has been used: the caster concentrates, if anything lasts by it."""
     stats, effects = ability.stats, list[Effect]()
-    name = NAMELESS if card.declared.disguised else ability.name
+    name = card.told(caster, ability.name)
     if stats.sustained and not again:
         lasting = replace(ability, stats=stats.but(grants=(), ends_early=(), ends="" if stats.rounds else stats.ends))
         status = timed(replace(sustaining(ability, caster, slot), name=name), lasting, caster, card.start.clock)

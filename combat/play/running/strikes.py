@@ -77,7 +77,7 @@ class Strike:
             if ability.stats.helps and ability.stats.has_end:
                 leave(card, ability, answer.who, self.target)
             elif ability.stats.helps:
-                passing.append(effect_of(ability).on(self.target))
+                passing.append(replace(effect_of(ability), name=card.told(answer.who, answer.name)).on(self.target))
         if self._defenses:
             self.attack = replace(self.attack, target=card.scene.after(passing).creature(self.target))
 
@@ -127,7 +127,7 @@ class Strike:
             card.awaiting += more.dice
         for answer in self._defenses:
             if result.damage and "halves" in card.ability_of(answer).stats.grants:
-                result = replace(result, damage=halved(result.damage, answer.name))
+                result = replace(result, damage=halved(result.damage, card.told(answer.who, answer.name)))
         return result
 
     def _further_save(self, cause: Rider, place: int) -> Result | None:
@@ -168,7 +168,7 @@ class Strike:
             return None
         dice = PrefixedDice(self.card.saves, f"{self.prefix}{ability.key} ", "")
         given = benefit(self.card, ability.stats.gives, own_terms(ability, user, user, rider.slot), key, dice)
-        return Result(Outcome("hit"), key, name=ability.name, healing=given)
+        return Result(Outcome("hit"), key, name=self.card.told(key, ability.name), healing=given)
 
     def _leave(self, cause: Rider, further: Result | None, own: Result | None) -> None:
         """`own` is the result of the ability's own roll. A rider has none."""
@@ -204,7 +204,7 @@ class Strike:
         # They are as they were before the blow, which may have dropped them.
         attack = replace(attack, actor=card.start.creature(answer.who))
         reply = Strike(card, attack, PrefixedDice(card.saves, prefix, ""), prefix)
-        return replace(reply.finish(reply.roll()), name=ability.name)
+        return replace(reply.finish(reply.roll()), name=card.told(answer.who, answer.name))
 
 
 def _flattened(result: Result) -> tuple[Result, ...]:

@@ -19,6 +19,7 @@ from ...rules.tracks import Effect, put
 from ...rules.wording import Phrase
 
 CANNOT_USE = Phrase("cannot_use", "cannot use {name} after all.")
+NAMELESS = "An unknown effect"
 
 
 class PrefixedDice(Dice):
@@ -63,6 +64,12 @@ class Unfolding:
     def ability_of(self, answer: Answer) -> Owned:
         return Owned(answer.key, answer.name, self.rules.weapon.salvage(answer.stats)[0])
 
+    def told(self, key: str, name: str) -> str:
+        """What a character's ability is called on the card. One that players do not know gives no names away."""
+        declared = self.declared
+        is_actor = declared.disguised and key == getattr(declared, "actor", "")
+        return NAMELESS if is_actor or any(each.disguised and each.who == key for each in declared.answers) else name
+
     def pay_for(self, answer: Answer) -> bool:
         """A correction, or a save that came late, can leave an answer impossible. Then it is passed over."""
         try:
@@ -70,7 +77,7 @@ class Unfolding:
                 raise Refused
             self.pay(answer.who, self.ability_of(answer), answer.slot, amount=1)
         except Refused:
-            self.apply(ruling(note_on(answer.who, CANNOT_USE, name=answer.name)))
+            self.apply(ruling(note_on(answer.who, CANNOT_USE, name=self.told(answer.who, answer.name))))
             return False
         return True
 
@@ -79,7 +86,7 @@ class Unfolding:
         found = []
         for answer in answers:
             if answer.stats and self.pay_for(answer):
-                found.append(effect_of(self.ability_of(answer)))
+                found.append(replace(effect_of(self.ability_of(answer)), name=self.told(answer.who, answer.name)))
             for held in self.scene.creature(answer.who).statuses:
                 if not answer.stats and held.key == answer.key:
                     self.apply(ruling(put(answer.who, held.track, None)))
