@@ -207,6 +207,12 @@ class Evening:
         self.dice.next(d20=[18, 4], d10=[9, 9, 9, 9])
         expect(attack(gm)).to_contain_text("Isolde is down.")
         expect(wizard.get_by_role("banner")).to_contain_text("Downed")
+        # A death save waits for her own turn.
+        while "Isolde" not in (turn := gm.locator("#turn").inner_text()):
+            expect(wizard.get_by_role("button", name="Death save")).to_have_count(0)
+            gm.get_by_role("button", name="Next turn").click()
+            expect(gm.locator("#turn")).not_to_have_text(turn)
+        expect(wizard.locator("#turn")).to_contain_text("Your turn")
         save = act(wizard, wizard.get_by_role("button", name="Death save").click)
         expect(save).to_contain_text("failed 1 of 3")
 
