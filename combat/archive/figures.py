@@ -8,7 +8,7 @@ from ..log.entries import Body, DeclaredAttack, Report
 from ..play.running.blows import STAYS_UP
 from ..rules.resolve import Result
 from ..rules.terms import Rolled, total_of
-from ..rules.tracks import STATUS, Effect, State
+from ..rules.tracks import CONCENTRATING, CONCENTRATION, STATUS, Effect, State, concentration_of
 
 
 def figures(report: Report, before: State) -> object:
@@ -18,6 +18,9 @@ def figures(report: Report, before: State) -> object:
 
 
 def _clears_nothing(effect: Effect, before: State) -> bool:
+    if effect.op == "expire":
+        held = {concentration_of(key) for key in before if CONCENTRATING in before[key]}
+        return all(moment.startswith(f"{CONCENTRATION}:") and moment not in held for moment in effect.value)
     return effect.op == "set" and effect.value is None and effect.track not in before.get(effect.subject, {})
 
 

@@ -11,6 +11,7 @@ from ..rules.dice.notation import Secrecy
 from ..rules.resolve import Result
 from ..rules.wording import words
 from .buttons import Offer, card_buttons
+from .masking import masked, secret_names
 from .rows import Row, noted, row_for
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -134,7 +135,8 @@ def _rows(sight: Sight, body: Body) -> tuple[Row, ...]:
             row = replace(row, terms=row.terms if result.saving else (), damage_terms=())
         earlier = result.damage or earlier
         rows += [row, *(_further(sight, body, each) for each in result.saves)]
-    return tuple(rows)
+    names = None if sight.viewer.is_gm else secret_names(sight, body)
+    return tuple(masked(row, names) for row in rows) if names else tuple(rows)
 
 
 def _further(sight: Sight, body: Body, result: Result) -> Row:

@@ -249,6 +249,8 @@ class Scene:
         """A spell's slot is the lowest that is left, unless one is chosen."""
         ability = Owned("", name, weapon)
         sustained = self.sustained_slot(actor, ability)
+        if sustained and options.slot not in (0, sustained):
+            sustained = None  # Another slot casts it anew.
         if weapon.level and (sustained or not options.slot):
             options = options.but(slot=sustained or usual_slot(self.creature(actor), ability))
         attempt = vars(self.attempt(actor, options))

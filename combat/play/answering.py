@@ -33,7 +33,7 @@ class Moment:
             return
         now = self.scene.creature(who)
         for ability in now.abilities:
-            if self._is_for(ability.stats.when, who) and self._suits(ability) and self._is_new(who, ability.key):
+            if self._is_occasion(ability, who) and self._is_new(who, ability.key):
                 for slot in self._slots(now, ability):
                     yield self._answer(who, ability.key, ability.name, ability.stats.but(text="").as_json(), slot)
         for held in (each for each in now.statuses if "offered" in each.grants):
@@ -42,6 +42,7 @@ class Moment:
                 yield self._answer(who, held.key, held.name, {}, 0)
 
     def _answer(self, who: str, key: str, name: str, stats: dict[str, object], slot: int) -> Answer:
+        save_id = "" if stats.get("when") == "when_hit" else self.result.save_id
         return Answer(
             who=who,
             key=key,
@@ -49,9 +50,18 @@ class Moment:
             stats=stats,
             slot=slot,
             place=self.place,
-            save_id=self.result.save_id,
+            save_id=save_id,
             disguised=self.scene.is_hidden(who) or bool(self.scene.alias(who)),
         )
+
+    def _is_occasion(self, ability: Owned, who: str) -> bool:
+        result, stats = self.result, ability.stats
+        if stats.when == "when_hit" and stats.is_hostile:
+            # What strikes back answers any damage that another has done.
+            hurt = self.is_own and who == result.target and bool(result.damage and result.damage.dealt)
+            fits = hurt and isinstance(self.declared, DeclaredAttack) and who != self.declared.actor
+            return fits and (not stats.only_with or self._fits(stats.only_with))
+        return self._is_for(stats.when, who) and self._suits(ability)
 
     def _is_for(self, when: str, who: str) -> bool:
         result, declared = self.result, self.declared
@@ -123,7 +133,7 @@ class Moment:
 
     def _is_new(self, who: str, key: str) -> bool:
         here = (each for each in self.declared.answers if (each.who, each.key) == (who, key))
-        if any(each.save_id == self.result.save_id and (each.save_id or each.place == self.place) for each in here):
+        if any(each.save_id == self.result.save_id if each.save_id else each.place == self.place for each in here):
             return False
         # Release 0.1.0 kept Shield among a card's reactions.
         return all(key != taken for taken, _ in getattr(self.declared, "reactions", ()))
@@ -142,4 +152,4 @@ class Moment:
 
     def _has_had(self, before: SomeCreature, ability: Owned) -> bool:
         taken = any((each.who, each.key) == (before.key, ability.key) for each in self.declared.answers)
-        return taken or effect_of(ability).track in before.values
+        return taken or effect_of(ability, before.key).track in before.values

@@ -38,6 +38,8 @@ class Attack(Command):
 
     def check(self, sight: Sight) -> None:
         played(sight, self.actor)
+        if not sight.viewer.is_gm and (owed := sight.scene.owed(self.actor)):
+            raise Refused(f"Roll your {next(iter(owed.values()))} first: it may change what you can do.")
         check_targets(sight, self.targets)
         check_own_blast(self.actor, carried(sight.scene, self.actor, self.weapon).stats, self.targets)
         for options in (self.options, *self.target_options.values()):

@@ -13,10 +13,10 @@ from ..log.order import Slot, ties, turn_order
 from ..log.scene import Scene
 from ..log.sight import Sight
 from ..log.state import MADE, WITHDRAWN, set_fight, set_request, set_standing
-from ..rules.creature import Ruling, note_on, ruling, statuses_in
+from ..rules.creature import Ruling, note_on, ruling
 from ..rules.errors import Refused
 from ..rules.ruleset import INITIATIVE
-from ..rules.tracks import Effect, expire, put
+from ..rules.tracks import Effect, expire
 from ..rules.wording import Phrase
 from .command import Command, Context, check_seen, played
 from .revising import Revision, revise
@@ -135,7 +135,8 @@ def _hand_over(context: Context, keys: list[str], number: int, moments: Iterable
     ended = [key for key in dict.fromkeys(fight.turn + fight.shown_turn) if seen or key not in fight.shown_turn]
     effects = [effect for key in ended if key in scene.members for effect in scene.creature(key).reset("turn_end")]
     effects += [effect for key in keys for effect in scene.creature(key).reset("turn")]
-    effects += _until_turn_end(scene)
+    # What began in this turn, and lasts until its end, lasts until the end of the next.
+    effects.append(expire(*(f"end:{key}" for key in fight.turn), sparing_turn=fight.last_turn))
     effects += [expire(*moments), *set_fight(turn=keys, round=number, last_turn=scene.seq + 1)]
     if seen:
         effects += set_fight(shown_turn=keys, shown_round=number) + turn_is_over(scene)
@@ -145,14 +146,6 @@ def _hand_over(context: Context, keys: list[str], number: int, moments: Iterable
     _upkeep(context, (DeclaredUpkeep(actor=key, moment="end") for key in fight.turn if scene.is_present(key)))
     for key in keys:
         _upkeep(context, (DeclaredUpkeep(actor=key, moment="start"), DeclaredUpkeep(actor=key, moment="recharge")))
-
-
-def _until_turn_end(scene: Scene) -> list[Effect]:
-    """Ends what lasted until the end of this turn. What began in it lasts until the end of the next."""
-    moments = {f"end:{key}" for key in scene.fight.turn}
-    statuses = ((key, status) for key, values in scene.state.items() for status in statuses_in(values))
-    over = ((key, each) for key, each in statuses if moments & set(each.until) and each.since != scene.fight.last_turn)
-    return [put(key, each.track, None) for key, each in over]
 
 
 def _upkeep(context: Context, steps: Iterable[DeclaredUpkeep]) -> None:

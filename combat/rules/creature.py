@@ -248,8 +248,13 @@ class Creature(Generic[S_co]):
 
     @property
     def effects(self) -> tuple[Status, ...]:
-        """All that change its rolls just now."""
-        return tuple(each for each in (*self.statuses, *self.passives) if "offered" not in each.grants)
+        """All that change its rolls just now. The same spell from two casters counts once, unless it is a mark."""
+        found = (each for each in (*self.statuses, *self.passives) if "offered" not in each.grants)
+        return tuple(
+            {
+                each.track.removesuffix("" if "marked" in each.grants else f" {each.source}"): each for each in found
+            }.values()
+        )
 
     @property
     def concentrating(self) -> str:

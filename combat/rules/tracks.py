@@ -70,7 +70,8 @@ class Effect:
     - resize: the first gauge has become the second, and what was used of it stays used. With an `amount` of 1,
       an empty one stays empty, and any other keeps at least 1.
     - set: `track` to `value`; None puts it back to its start.
-    - expire: end the statuses, on any subject, that last until one of the moments in `value`.
+    - expire: end the statuses, on any subject, that last until one of the moments in `value`. With an `amount`,
+      spare those that began in that turn.
     """
 
     op: Literal["add", "drain", "raise", "lower", "resize", "set", "expire"]
@@ -85,8 +86,8 @@ def put(subject: str, track: str, value: object) -> Effect:
     return Effect("set", subject, track=track, value=value)
 
 
-def expire(*moments: str) -> Effect:
-    return Effect("expire", value=list(moments))
+def expire(*moments: str, sparing_turn: int = 0) -> Effect:
+    return Effect("expire", amount=sparing_turn, value=list(moments))
 
 
 def fold(state: State, effects: Iterable[Effect]) -> State:
@@ -129,6 +130,7 @@ def _applied(values: dict[str, Any], effect: Effect) -> dict[str, Any]:
             track: value
             for track, value in values.items()
             if not (track.startswith(STATUS) and ended.intersection(value["until"]))
+            or (effect.amount and value.get("since") == effect.amount)
         }
     if effect.op == "set":
         values[effect.track] = effect.value

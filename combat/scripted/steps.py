@@ -167,7 +167,11 @@ class Translator:
         ability = owned[_named("weapon", step.what, {each.name: key for key, each in owned.items()})]
         if ability.stats.when != "action":
             raise Refused(f"{ability.name} is not something to choose: it is offered, or happens, at its moment.")
-        slot = step.slot or next(iter(slot_levels(scene.creature(actor), ability, left=False)), ability.stats.level)
+        slot = (
+            step.slot
+            or scene.sustained_slot(actor, ability)
+            or next(iter(slot_levels(scene.creature(actor), ability, left=False)), ability.stats.level)
+        )
         spent = {"slot": slot if ability.stats.level else 0, "amount": step.amount}
         options = self.options({name: value for name, value in spent.items() if value} | step.options)
         targets = self.targets(step.at) or ((actor,) if ability.stats.helps else ())

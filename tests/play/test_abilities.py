@@ -211,3 +211,65 @@ def test_the_dead_cannot_be_healed_and_no_slot_is_lost():
     cast = [CLERIC | {"abilities": ["Cure Wounds"]}, hero()]
     refused = use("Ilse", "Cure Wounds", "Ana", refused=True, expect={"Ilse": {"slots": [4, 3, 2]}})
     fight("5e", cast, step("damage", at="Ana", amount="99"), refused)
+
+
+def test_two_casters_each_keep_up_their_own_spell_and_it_counts_once():
+    cast = [CLERIC | {"abilities": ["Bless"], "count": 2}, hero(), BRUTE]
+    fight(
+        "5e",
+        cast,
+        use("Ilse 1", "Bless", "Ana"),
+        use("Ilse 2", "Bless", "Ana", expect={"Ilse 1": {"concentrating": "Bless"}}),
+        use("Ana", "Sword", "Brute", d20=[1], d4=[1]),
+        step("condition", at="Ilse 2", what="stunned", expect={"Ana": {"has": ["Bless"]}}),
+    )
+
+
+def test_an_effect_added_to_an_old_card_ends_when_it_would_have():
+    stun = {"name": "Stun", "when": "after_my_hit", "conditions": ["stunned"], "ends": "my_turn_end"}
+    turns = [step("next")] * 3
+    late = step("react", by="Ana", what="Stun", expect={"Brute": {"lacks": ["stunned"]}})
+    hit = use("Ana", "Sword", "Brute", d20=[15], d8=[1])
+    fight("5e", [hero(stun), BRUTE], step("start", order=["Ana", "Brute"]), hit, *turns, late)
+
+
+def test_a_free_repeat_cannot_outlive_its_casting_and_another_slot_casts_anew():
+    cast = [CLERIC | {"abilities": ["Spiritual Weapon"]}, BRUTE]
+    again = use("Ilse", "Spiritual Weapon", "Brute")
+    fight(
+        "5e",
+        cast,
+        again,
+        again,
+        step("fix", step=2, options={"slot": 9}, refused=True),
+        use("Ilse", "Spiritual Weapon", "Brute", slot=3, expect={"Ilse": {"slots": [4, 2, 1]}}),
+        step("undo", step=1),
+        step("rejudge", step=2, refused=True),
+    )
+
+
+def test_a_rebuke_answers_any_damage_stops_a_multiattack_and_is_refunded_with_a_miss():
+    warlock = hero(slots=[3], abilities=["Hellish Rebuke"])
+    blast = CLUB | {"name": "Blast", "resolution": "save_half", "save": "dexterity_save", "save_dc": 10}
+    foe = brute(blast, {"name": "Both", "sequence": ["Club 2"]}, max_hp=5)
+    rebuke = {"by": "Ana", "what": "Hellish Rebuke", "d20": [1]}
+    fight(
+        "5e",
+        [warlock, foe],
+        use("Brute", "Blast", "Ana", d20=[15], d6=[4]),
+        step("react", **rebuke, d10=[1, 1], expect={"Brute": {"hp": 3}}),
+        use("Brute", "Both", "Ana", d20=[15, 15], d6=[1, 1], expect={"Ana": {"hp": 26}}),
+        step("react", **rebuke, d10=[2, 2], expect={"Brute": {"hp": 0}, "Ana": {"hp": 27, "slots": [1]}}),
+        step("fix", step=3, options={"bonus": "-20"}, expect={"Brute": {"hp": 3}, "Ana": {"slots": [2]}}),
+    )
+
+
+def test_concentration_ends_with_its_only_target():
+    after = {"Ilse": {"concentrating": None}}
+    held = use("Ilse", "Hold Person", "Brute", d20=[1])
+    fight(
+        "5e",
+        [CLERIC | {"abilities": ["Hold Person"]}, BRUTE],
+        held,
+        step("damage", at="Brute", amount="60", expect=after),
+    )

@@ -118,6 +118,8 @@ def test_a_disguised_foes_abilities_are_named_nowhere_for_players(t, dice):
         "Zzyzx Gaze": TONGUE | {"to_attacks": "-1d4", "uses": 3, "concentration": True, "ends_early": ["saved"]},
         "Quokka Breath": CLUB | {"per": "recharge"},
         "Wyrd Flurry": {"sequence": ["Zzyzx Gaze 1", "Quokka Breath 1"]},
+        "Wyrd Fury": {"when": "always", "to_attacks": "1d4", "grants": ["disadvantage_against"]},
+        "Wyrd Kiss": {"when": "on_my_hit", "damage": "1[poison]"},
         "Hexbolt Ward": {"when": "when_hit", "whom": "self", "to_defense": 9, "ends": "my_turn_start"},
     }
     edit(t.campaign, show_hp="number", players_save=False)
@@ -125,7 +127,7 @@ def test_a_disguised_foes_abilities_are_named_nowhere_for_players(t, dice):
     t.fight(foe, t.ana, t.bo, t.ogre, t.goblin)
     dice.next(d20=[15, 1])
     assert t.gm.attack(t.ana, "Wyrd Flurry", foe) == ""
-    dice.next(d20=[10])
+    dice.next(d20=[10, 10])
     t.bos.attack(foe)
     assert t.gm.tap("Hexbolt Ward") == ""
     pages = [t.anas.get(page).text for page in ("", "sheet/", f"sheet/?character={foe.key}")]
@@ -159,3 +161,18 @@ def test_ending_a_turn_does_not_give_away_the_hidden_foe_that_is_next(t, place):
     assert (t.gm.status.turn, shown[0]) == ("Lurker · round 1", "Ogre · round 1" if place == 1 else "Ana · round 2")
     t.gm.do("next-turn/")
     assert (t.tv.status.turn, [card.text for card in t.tv.cards]) == shown
+
+
+def test_a_late_save_leaves_no_spell_whose_caster_has_since_fallen(t, dice):
+    mage = t.foe("Mage", abilities=["Hold Person"])
+    assert t.gm.attack(t.bo, "Hold Person", mage) == ""
+    t.adjust("damage", "12", mage)
+    dice.next(d20=[1])
+    assert t.bos.tap("Wisdom save", 0) == ""
+    scene = t.gm.sight.scene
+    assert (scene.creature(t.bo.key).conditions, scene.creature(mage.key).concentrating) == ((), "")
+
+
+def test_a_player_rolls_the_save_that_they_owe_before_they_act(t):
+    fireball(t)
+    assert t.anas.attack(t.ogre) == "Roll your Dexterity save first: it may change what you can do."

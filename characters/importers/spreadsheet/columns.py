@@ -85,7 +85,8 @@ def _creature_words(ruleset: Ruleset) -> dict[str, str]:
     listed |= DUALITY_SYNONYMS if ruleset.key == daggerheart.KEY else D20_SYNONYMS
     found = {squeezed(word): key for key, words in listed.items() for word in words.split(",")}
     for name, rule in fields.items():
-        found |= {word: name for word in map(squeezed, (name, rule.label)) if word not in found}
+        # A column headed Type may hold anything, so it goes by its contents.
+        found |= {word: name for word in map(squeezed, (name, rule.label)) if word not in found and word != "type"}
     for short, name in [*SHORT.items(), ("kno", "knowledge"), ("agi", "agility")]:
         if (own := fifth.translated(name, ruleset)) in fields:
             words = (stem + ending for ending in ("", "score", "mod", "modifier") for stem in (short, name))
@@ -105,7 +106,9 @@ def _attack_words(ruleset: Ruleset) -> dict[str, str]:
     fields = ruleset.weapon.fields
     listed = {key: words for key, words in ATTACK_SYNONYMS.items() if key != "two_handed_damage" or key in fields}
     found = {squeezed(word): key for key, words in listed.items() for word in words.split(",")}
-    return {squeezed(word): name for name, rule in fields.items() for word in (name, rule.label)} | found
+    # An ability's fields have everyday names, such as Cost and Plus, which in a spreadsheet mean something else.
+    own = {name: rule for name, rule in fields.items() if not rule.group}
+    return {squeezed(word): name for name, rule in own.items() for word in (name, rule.label)} | found
 
 
 @lru_cache(maxsize=4096)

@@ -18,7 +18,11 @@ def template(ruleset: Ruleset) -> bytes:
     examples = [*samples(ruleset).party[:1], *samples(ruleset).foes[:1]]
     shown = [list(each.weapons.items())[:ATTACKS] for each in examples]
     used = {key for attacks in shown for _, stats in attacks for key in stats}
-    weapon_keys = [key for key in ruleset.weapon.fields if key in {"kind", "damage", "attack_bonus", "traits", *used}]
+    weapon_keys = [
+        key
+        for key in ruleset.weapon.fields
+        if key in {"kind", "damage", "attack_bonus", "traits", *used} and not ruleset.weapon.fields[key].group
+    ]
     labels = columns.targets(ruleset, ATTACKS)
     headings = ["Name", "Role", *(labels[key] for key in ruleset.sheet.fields)]
     headings += [labels[f"attack{n + 1}.{key}"] for n in range(ATTACKS) for key in ("name", *weapon_keys)]

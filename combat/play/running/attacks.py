@@ -9,6 +9,7 @@ from ...log.scene import Scene
 from ...log.state import set_standing
 from ...rules import reactions
 from ...rules.abilities.costs import usual_slot
+from ...rules.abilities.lasting import sustaining
 from ...rules.abilities.owned import Owned
 from ...rules.creature import MAX_DEFENSE, ruling
 from ...rules.dice.throwing import Dice, DiceNeeded, Die
@@ -82,8 +83,10 @@ def opening_of(scene: Scene, declared: DeclaredAttack) -> SomeAttack:
     """The attack as it was declared, on its first target. Raises Refused if the rules forbid it."""
     rerolling = reactions.switched_on(taken(scene, declared, 0), "own_roll")
     options = scene.rules.options.read(declared.options).but(**rerolling)
-    # Whether it is still going was settled when it was declared.
-    weapon = _ability(scene, declared.weapon, declared.stats).stats
+    ability = _ability(scene, declared.weapon, declared.stats)
+    weapon, going = ability.stats, scene.state.get(declared.actor, {}).get(sustaining(ability).track)
+    if declared.sustained and (going is None or going.get("slot", 0) != options.slot):
+        raise Refused(f"{declared.weapon} was not still going, at that slot.")
     attack = scene.attack(declared.actor, weapon.but(sustained=False), options, declared.targets[0], declared.weapon)
     attack = replace(attack, weapon=weapon, sustained_slot=options.slot if declared.sustained else None)
     plan_attack(scene.rules, attack)
@@ -124,8 +127,9 @@ def _shoot(
     card: Unfolding, declared: DeclaredAttack, opening: SomeAttack, shot: Shot, place: int, dice: Dice, public: bool
 ) -> Result:
     scene, name = card.start, shot.ability.name if declared.parts else ""
-    if declared.parts and has_fallen(scene, card.scene, shot.target):
-        return Result(Outcome(""), shot.target, name=name, notes=(scene.creature(shot.target).note(HAS_FALLEN),))
+    for key in (shot.target, declared.actor) if declared.parts else (declared.actor,) if shot.number else ():
+        if has_fallen(scene, card.scene, key):
+            return Result(Outcome(""), shot.target, name=name, notes=(scene.creature(key).note(HAS_FALLEN),))
     if declared.parts:
         card.pay(declared.actor, shot.ability, usual_slot(opening.actor, shot.ability), amount=1)
     reacted = taken(scene, declared, place)

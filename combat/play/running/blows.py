@@ -49,16 +49,18 @@ def _ending(creature: SomeCreature, when: str) -> Ruling:
 
 
 def settled(creature: SomeCreature) -> Ruling:
-    """Ends what a creature can no longer keep up."""
-    made = _ending(creature, "down") if creature.is_down else Ruling()
+    """Ends what a creature can no longer keep up, and what others need no longer keep up on it."""
+    senseless = creature.is_down or any(each.key == "unconscious" for each in creature.conditions)
+    made = _ending(creature, "down") if senseless else Ruling()
+    held = (each for each in creature.statuses if concentration_of(each.source) in each.until and creature.is_out)
+    made = made.plus(ruling(*(put(creature.key, each.track, None) for each in held)))
     return made.plus(stop_concentrating(creature)) if creature.is_down or creature.helpless else made
 
 
 def stop_concentrating(creature: SomeCreature) -> Ruling:
-    if not creature.concentrating:
-        return Ruling()
-    note = creature.note(STOPS_CONCENTRATING, name=creature.concentrating)
-    return ruling(expire(concentration_of(creature.key)), note)
+    """Even if it is not: a late save or a correction can still make an earlier spell take hold."""
+    notes = [creature.note(STOPS_CONCENTRATING, name=creature.concentrating)] if creature.concentrating else []
+    return ruling(expire(concentration_of(creature.key)), *notes)
 
 
 def after_blow(card: Unfolding, key: str, amount: int, prefix: str = "") -> tuple[Result, ...]:

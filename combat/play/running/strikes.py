@@ -51,6 +51,15 @@ class Strike:
     def _answers(self, *moments: str) -> list[Answer]:
         return [each for each in self.answers if each.stats.get("when", "after_my_roll") in moments]
 
+    def _reactions(self, before_roll: bool) -> list[Answer]:
+        """Those that leave an effect may turn the blow. The rest are paid for only if it lands."""
+        found = ((each, self.card.ability_of(each).stats) for each in self._answers("when_hit", "when_friend_hit"))
+        return [
+            each
+            for each, stats in found
+            if before_roll == (stats.helps and stats.but(grants=tuple({*stats.grants} - {"halves"})).has_effect)
+        ]
+
     def roll(self) -> Result:
         """Whether it lands. Raises DiceNeeded."""
         card, weapon = self.card, self.attack.weapon
@@ -71,7 +80,7 @@ class Strike:
     def _defend(self) -> None:
         """A reaction's effect is there before the roll is judged. With no end of its own, it is for this blow only."""
         card, passing = self.card, []
-        self._defenses = [each for each in self._answers("when_hit", "when_friend_hit") if card.pay_for(each)]
+        self._defenses = [each for each in self._reactions(before_roll=True) if card.pay_for(each)]
         for answer in self._defenses:
             ability = card.ability_of(answer)
             if ability.stats.helps and ability.stats.has_end:
@@ -89,6 +98,8 @@ class Strike:
         holds = result.outcome.lands != bool(result.saving)
         if holds and self.attack.weapon.rolls_to_hit:
             self._pay_for_riders()
+        if holds or share_taken(self.attack, result.outcome) != "none":
+            self._defenses += [each for each in self._reactions(before_roll=False) if card.pay_for(each)]
         result = self._with_dice(result, holds, ruled)
         causes = causes_of(self.attack) if holds else []
         further = {place: save for place, cause in enumerate(causes) if (save := self._further_save(cause, place))}
@@ -115,6 +126,8 @@ class Strike:
     def _with_dice(self, result: Result, holds: bool, ruled: int | None) -> Result:
         card, attack = self.card, self.attack
         if attack.weapon.gives in ("healing", "temporary"):
+            if attack.target.beyond_healing and attack.weapon.covers_area:
+                return replace(result, outcome=UNAFFECTED)
             terms = own_terms(attack.ability, attack.actor, attack.target, attack.options.slot, attack.options.amount)
             given = benefit(card, attack.weapon.gives, terms, self.target, self.dice) if holds else None
             return replace(result, healing=given)

@@ -41,8 +41,8 @@ def effect_of(ability: Owned, source: str = "") -> Status:
         check=str(stats.to_checks),
         damage=str(stats.to_damage),
         defense=stats.to_defense,
-        # Two hunters can mark one quarry.
-        key=ability.name.casefold() + (f" {source}" if "marked" in stats.grants else ""),
+        # Each caster keeps up their own, though only one of a name counts.
+        key=ability.name.casefold() + (f" {source}" if stats.concentration or "marked" in stats.grants else ""),
         conditions=stats.conditions,
         grants=stats.grants,
         only_with=stats.only_with,

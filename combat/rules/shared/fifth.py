@@ -78,7 +78,7 @@ class Sheet(d20.Sheet):
     crit_range = Number("Lowest critical face", 20, 1, 20)
     feats = Flags("Feats and features", titled(*FEATS))
 
-    type_ = Choice("Type", "", {"": "Not given", **titled(*TYPES)})
+    type_ = Choice("Creature type", "", {"": "Not given", **titled(*TYPES)})
     condition_immunities = Words("Immune to conditions", rare=True, help="Such as poisoned, charmed.")
     counts_hit_dice = Toggle(
         "Count Hit Dice", role="pc", suggested=True, help="The player spends them after a short rest."
