@@ -39,7 +39,7 @@ AT_THE_TABLE = SCREEN | PLAYER | GM
 BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "seat", "setup"}
 OPEN = {"home", "favicon.ico", "admin/login/", "admin:login"}
 
-MODELS = ("campaign", "character", "weapon", "fight", "seat", "librarycreature", "libraryweapon")
+MODELS = ("campaign", "character", "weapon", "fight", "seat", "librarycreature", "libraryweapon", "libraryattack")
 ADMIN_LISTS = {f"admin:characters_{model}_{page}" for model in MODELS for page in ("changelist", "add")}
 ADMIN_OBJECTS = {
     *(f"admin:characters_{model}_{page}" for model in MODELS for page in ("change", "history", "delete")),
