@@ -51,6 +51,15 @@ class Strike:
     def _answers(self, *moments: str) -> list[Answer]:
         return [each for each in self.answers if each.stats.get("when", "after_my_roll") in moments]
 
+    def _reactions(self, before_roll: bool) -> list[Answer]:
+        """Those that leave an effect may turn the blow. The rest are paid for only if it lands."""
+        found = ((each, self.card.ability_of(each).stats) for each in self._answers("when_hit", "when_friend_hit"))
+        return [
+            each
+            for each, stats in found
+            if before_roll == (stats.helps and stats.but(grants=tuple({*stats.grants} - {"halves"})).has_effect)
+        ]
+
     def roll(self) -> Result:
         """Whether it lands. Raises DiceNeeded."""
         card, weapon = self.card, self.attack.weapon
@@ -71,13 +80,13 @@ class Strike:
     def _defend(self) -> None:
         """A reaction's effect is there before the roll is judged. With no end of its own, it is for this blow only."""
         card, passing = self.card, []
-        self._defenses = [each for each in self._answers("when_hit", "when_friend_hit") if card.pay_for(each)]
+        self._defenses = [each for each in self._reactions(before_roll=True) if card.pay_for(each)]
         for answer in self._defenses:
             ability = card.ability_of(answer)
             if ability.stats.helps and ability.stats.has_end:
                 leave(card, ability, answer.who, self.target)
             elif ability.stats.helps:
-                passing.append(effect_of(ability).on(self.target))
+                passing.append(replace(effect_of(ability), name=card.told(answer.who, answer.name)).on(self.target))
         if self._defenses:
             self.attack = replace(self.attack, target=card.scene.after(passing).creature(self.target))
 
@@ -89,6 +98,8 @@ class Strike:
         holds = result.outcome.lands != bool(result.saving)
         if holds and self.attack.weapon.rolls_to_hit:
             self._pay_for_riders()
+        if holds or share_taken(self.attack, result.outcome) != "none":
+            self._defenses += [each for each in self._reactions(before_roll=False) if card.pay_for(each)]
         result = self._with_dice(result, holds, ruled)
         causes = causes_of(self.attack) if holds else []
         further = {place: save for place, cause in enumerate(causes) if (save := self._further_save(cause, place))}
@@ -115,6 +126,8 @@ class Strike:
     def _with_dice(self, result: Result, holds: bool, ruled: int | None) -> Result:
         card, attack = self.card, self.attack
         if attack.weapon.gives in ("healing", "temporary"):
+            if attack.target.beyond_healing and attack.weapon.covers_area:
+                return replace(result, outcome=UNAFFECTED)
             terms = own_terms(attack.ability, attack.actor, attack.target, attack.options.slot, attack.options.amount)
             given = benefit(card, attack.weapon.gives, terms, self.target, self.dice) if holds else None
             return replace(result, healing=given)
@@ -127,7 +140,7 @@ class Strike:
             card.awaiting += more.dice
         for answer in self._defenses:
             if result.damage and "halves" in card.ability_of(answer).stats.grants:
-                result = replace(result, damage=halved(result.damage, answer.name))
+                result = replace(result, damage=halved(result.damage, card.told(answer.who, answer.name)))
         return result
 
     def _further_save(self, cause: Rider, place: int) -> Result | None:
@@ -170,7 +183,7 @@ class Strike:
             return None
         dice = PrefixedDice(self.card.saves, f"{self.prefix}{ability.key} ", "")
         given = benefit(self.card, ability.stats.gives, own_terms(ability, user, user, rider.slot), key, dice)
-        return Result(Outcome("hit"), key, name=ability.name, healing=given)
+        return Result(Outcome("hit"), key, name=self.card.told(key, ability.name), healing=given)
 
     def _leave(self, cause: Rider, further: Result | None, own: Result | None) -> None:
         """`own` is the result of the ability's own roll. A rider has none."""
@@ -206,7 +219,7 @@ class Strike:
         # They are as they were before the blow, which may have dropped them.
         attack = replace(attack, actor=card.start.creature(answer.who))
         reply = Strike(card, attack, PrefixedDice(card.saves, prefix, ""), prefix)
-        return replace(reply.finish(reply.roll()), name=ability.name)
+        return replace(reply.finish(reply.roll()), name=card.told(answer.who, answer.name))
 
 
 def _flattened(result: Result) -> tuple[Result, ...]:
