@@ -17,7 +17,7 @@ from .errors import Refused, RulesError
 from .fields import Number, Record
 from .odds import odds
 from .resolve import most_targets, shots_of
-from .ruleset import Reaction, Ruleset, SomeAttack, SomeCreature
+from .ruleset import Reaction, Ruleset, SomeAttack, SomeBlow, SomeCreature
 from .shared import fifth
 from .shared.classes import reached
 from .terms import Outcome
@@ -104,7 +104,7 @@ class Combatant:
     @cached_property
     def pools(self) -> set[str]:
         """The tracks that damage comes off."""
-        blow = Blow(target=self.creature, by_type={"": 1}, house=self.house)
+        blow: SomeBlow = Blow(target=self.creature, by_type={"": 1}, house=self.house)
         drains = (each for each in self.rules.wound(blow).effects if each.op == "drain")
         return {"hp", *(gauge.track for each in drains for gauge in each.gauges)}
 
