@@ -52,6 +52,8 @@ class Spell(NamedTuple):
     prepared: bool
     """Or known, for a class that does not prepare."""
     pays_slot: bool = True
+    uses: int = 0
+    """For each long rest, of one that pays no slot. 0 if the file gives no such limit."""
 
 
 class Caster(NamedTuple):
@@ -157,5 +159,6 @@ def _records(printed: AttackDraft, spell: Spell, ruleset: Ruleset) -> Iterator[M
         yield record | aim
         if spell.level:
             yield record | aim | {"damage": own.get("damage", ""), "plus": ""}
-    yield own | {"level": level}
-    yield own | aim | {"level": level}
+    price = {"level": level, "uses": 0 if spell.pays_slot else spell.uses}
+    yield own | price
+    yield own | aim | price

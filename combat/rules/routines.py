@@ -16,7 +16,7 @@ from .dice.weights import Weights
 from .errors import Refused, RulesError
 from .fields import Number, Record
 from .odds import odds
-from .resolve import most_targets, shots_of
+from .resolve import shots_of
 from .ruleset import Reaction, Ruleset, SomeAttack, SomeBlow, SomeCreature
 from .shared import fifth
 from .shared.classes import reached
@@ -142,14 +142,19 @@ class Combatant:
         stats, limit = ability.stats, self._limit(ability)
         if not (stats.sequence or _hurts(stats)) or self._is_left_out(ability, limit):
             return
-        most = None if stats.sequence or not stats.covers_area else most_targets(self.rules, self._attack(ability))
-        is_area = stats.covers_area and not stats.sequence and stats.rolls == 1
-        caught = min(most or CAUGHT, CAUGHT) if is_area else 1
         for uses in self._turns(ability):
             attacks = [attack for use in uses[: 1 if limit else None] for attack in self._rolls(use)][:MOST_ATTACKS]
             if attacks:
                 times = f" ×{len(attacks)}" if len(attacks) > 1 and not stats.sequence else ""
-                yield Routine(ability.name + times, tuple(self._with_free_riders(attacks)), caught, limit)
+                yield Routine(ability.name + times, tuple(self._with_free_riders(attacks)), self._caught(stats), limit)
+
+    def _caught(self, stats: Weapon) -> int:
+        """Any save may have several targets. A hero's cantrip seldom does, so its record must say so."""
+        if stats.sequence or stats.rolls > 1:
+            return 1
+        if stats.targets or stats.higher_targets:
+            return min(max(stats.targets, 1), CAUGHT)
+        return CAUGHT if stats.area or (stats.allows_save and not self.creature.is_pc) else 1
 
     def _limit(self, ability: Owned) -> Limit | None:
         stats, creature = ability.stats, self.creature

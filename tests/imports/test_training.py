@@ -59,6 +59,11 @@ def test_a_spell_keeps_the_files_figures_and_pays_its_slot(name, dice, mode, lev
     assert [(each["name"], each["damage"]) for each in summary(draft)["other_damage"]] == [(name, f"{dice}[fire]")]
 
 
+def test_an_innate_spell_has_its_daily_uses():
+    (row,) = one(wizard(spell("Fireball", 3, mode="innate", uses={"max": 2, "per": "lr"}, **FIREBALL))).attacks
+    assert row.stats["uses"] == 2
+
+
 def test_importing_again_makes_an_older_row_pay_its_slot(campaign):
     for mode in ("innate", "prepared"):
         save([one(wizard(spell("Fireball", 3, mode=mode, **FIREBALL)))], Destination.of(campaign))
@@ -111,7 +116,8 @@ def test_a_foundry_npc_keeps_its_words_in_print():
     breath["save"] = {"ability": ["con"], "dc": {"formula": "13"}}
     words = (
         "<p><em>Constitution Saving Throw:</em> DC [[lookup @save.dc.value activity=b]], all near the "
-        "[[lookup @name lowercase]]{monster}. Failure: [[/damage average]] damage &amp; &amp;Reference[Prone apply=no].</p>"
+        "[[lookup @name lowercase]]{monster}. "
+        "Failure: [[/damage average]] damage &amp; &amp;Reference[Prone apply=no].</p>"
     )
     recharge = {"max": "1", "recovery": [{"period": "recharge", "formula": "5"}]}
     actor = wizard() | {"type": "npc", "name": "Hag"}

@@ -16,6 +16,7 @@ SKILL_IDS = (
     *("performance", "persuasion"),
 )
 ROUNDS_UP = 2
+LONG_REST = 2
 
 
 def read(character: Character, casting_ability: str) -> Training:
@@ -64,4 +65,5 @@ def _spells(character: Character) -> Iterator[Spell]:
 
 def _spell(spell: Node, prepared: bool) -> Spell:
     pays = spell["usesSpellSlot"].raw is not False
-    return Spell(spell["definition.name"].text, spell["definition.level"].number(), prepared, pays)
+    uses = spell["limitedUse.maxUses"].number() if spell["limitedUse.resetType"].text == str(LONG_REST) else 0
+    return Spell(spell["definition.name"].text, spell["definition.level"].number(), prepared, pays, uses)

@@ -78,14 +78,14 @@ def spells(actor: Actor) -> Iterator[Passage]:
 
 
 def _limit(data: Node) -> str:
-    uses = data["uses"]
-    recovery = next(iter(uses["recovery"]), Node()) if isinstance(uses["recovery"].raw, list) else Node()
-    period, most = recovery["period"].text or uses["per"].text, uses["max"].text
-    if lowest := (recovery["formula"].text or "6") if period == "recharge" else data["recharge.value"].text:
+    period, lowest = training.period(data), data["recharge.value"].text
+    if period == "recharge":
+        lowest = training.recovery(data)["formula"].text or "6"
+    if lowest:
         return "Recharge 6" if lowest == "6" else f"Recharge {lowest}-6"
-    if period == "sr" and most == "1":
+    if period == "sr" and data["uses.max"].text == "1":
         return "Recharges after a Short or Long Rest"
-    return f"{most}/Day" if period in ("day", "lr", "dawn") and most.isdigit() and most != "0" else ""
+    return f"{uses}/Day" if (uses := training.daily_uses(data)) else ""
 
 
 def _type(actor: Actor, size: str) -> str:

@@ -1,5 +1,7 @@
 """A Foundry character's skills, spell slots, prepared spells and class features."""
 
+import re
+
 from ..catalogue import Caster, Spell, Training, spell_slots
 from ..saves import SHORT
 from ..tree import Node
@@ -48,7 +50,23 @@ def spell(item: Node, prepares: bool = False) -> Spell:
     mode, level = data["method"].text or data["preparation.mode"].text, data["level"].number()
     ticked = data["prepared"].flag or data["preparation.prepared"].flag
     prepared = ticked or not prepares or not level or mode in ("always", "pact")
-    return Spell(item["name"].text, level, prepared, mode not in ("atwill", "innate", "ritual"))
+    pays = mode not in ("atwill", "innate", "ritual")
+    return Spell(item["name"].text, level, prepared, pays, daily_uses(data))
+
+
+def recovery(data: Node) -> Node:
+    """How an item's uses return, since 4.0."""
+    listed = data["uses.recovery"]
+    return next(iter(listed), Node()) if isinstance(listed.raw, list) else Node()
+
+
+def period(data: Node) -> str:
+    return recovery(data)["period"].text or data["uses.per"].text
+
+
+def daily_uses(data: Node) -> int:
+    most = data["uses.max"].text
+    return int(most) if period(data) in ("day", "lr", "dawn") and re.fullmatch("[0-9]{1,3}", most) else 0
 
 
 def _progression(item: Node) -> str:
