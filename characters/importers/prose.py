@@ -12,7 +12,7 @@ from .saves import SHORT
 from .values import DICE, average, damage
 
 TYPE = f"(?:{'|'.join(sorted(TYPE_OF, key=len, reverse=True))})"
-ABILITY = f"({'|'.join([*SHORT.values(), *SHORT])})"
+ABILITY = f"((?a:{'|'.join([*SHORT.values(), *SHORT])}))"
 ATTACK = re.compile(
     r"\b(?:(melee|ranged)(?: ?(?:or|/) ?(melee|ranged))? )?(?:(weapon|spell|power|magic|magical) )?attack(?: roll)? ?"
     r"(?::|(?=\.? ?[-+]\d)(?(1)\.?|(?!))) ?|^(?=[-+]\d\d? to hit\b)",

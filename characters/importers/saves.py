@@ -9,7 +9,7 @@ from combat.rules.shared.d20 import modifier
 from combat.rules.shared.fifth import ABILITIES
 
 SHORT = {name[:3]: name for name in ABILITIES}
-ABILITY = r"\b(?P<ability>str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?(?![a-z])"
+ABILITY = r"\b(?P<ability>(?a:str|dex|con|int|wis|cha))(?:ength|terity|stitution|elligence|dom|risma)?(?![a-z])"
 FIGURE = r"(?P<figure>[-+]? ?\d\d?)(?!\d|d\d)"
 NAME_FIRST = re.compile(rf"""{ABILITY}\.?(?: sav(?:e|ing throw))?(?:["':= ]*(\()?{FIGURE}(?(2)\)))?""", re.I)
 FIGURE_FIRST = re.compile(rf"{FIGURE} (?:to )?{ABILITY}", re.I)

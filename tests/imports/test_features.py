@@ -84,8 +84,9 @@ def test_bg3_has_its_own_conditions():
     [
         ("makes three attacks: one with its bite and two with its claws.", ["Bite 1, Claw 2"]),
         ("makes two Claw attacks and uses Howl.", ["Claw 2"]),
-        ("makes two melee attacks or one ranged attack.", ["Bite 2", "Claw 2", "Sling 1"]),
-        ("makes two attacks, using Claw or Sling in any combination.", ["Claw 2", "Sling 2"]),
+        ("makes two melee attacks or one ranged attack.", ["Bite 2", "Claw 2", "Bite 1, Claw 1", "Sling 1"]),
+        ("makes two attacks, using Claw or Sling in any combination.", ["Claw 2", "Sling 2", "Claw 1, Sling 1"]),
+        ("makes three Claw attacks. It can replace one attack with a use of Spellcasting.", ["Claw 3", "Claw 2"]),
         ("makes two Claw attacks. It can replace one attack with a Bite attack.", ["Claw 2", "Claw 1, Bite 1"]),
         ("makes two attacks: one with its bite and one with its claw or sling.", ["Bite 1, Claw 1", "Bite 1, Sling 1"]),
         ("makes two attacks: one with its bite and one with its horns.", []),
@@ -165,7 +166,7 @@ BLOCKS = sorted({each["import"] for case in cases("imported") for each in case["
 
 @pytest.mark.parametrize("ruleset", ["5e", "bg3"])
 def test_mangled_sentences_never_break_a_creature(ruleset):
-    rng, words = random.Random(15), [*" ".join(BLOCKS).split(" "), "0", "999", "(", ")", ",", "or", "and", "İ", "ſ", "٣"]
+    rng, words = random.Random(15), [*" ".join(BLOCKS).split(" "), "0", "999", "(", ")", ",", "or", "and", "ıntelligence", "٣"]
     for _ in range(150):
         top, _, rest = rng.choice(BLOCKS).partition("Speed")
         pieces = rest.split(" ")

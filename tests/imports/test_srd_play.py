@@ -20,6 +20,13 @@ DUMMY = {"name": "Dummy", "type": "humanoid", "defense": 1, "max_hp": 999}
 BLOW = 10
 SAVE = re.compile(r"Hit:.*?must (?:succeed on|make)(?: on)? a DC (\d+) (\w+) saving throw([^.]*)", re.S)
 CONDITION = re.compile(r"\b(?:be|become|and) (?:knocked )?(poisoned|paralyzed|prone|frightened|stunned|blinded)")
+SENTENCE_IS_RIGHT = {
+    # The data makes a shortsword that may not be drawn a sure thing, and mixes what the sentence gives as either-or.
+    "Veteran": [{"longsword": 2}, {"longsword": 2, "shortsword": 1}],
+    "Half-Red Dragon Veteran": [{"longsword": 2}, {"longsword": 2, "shortsword": 1}],
+    "Oni": [{"claw": 2}, {"glaive": 2}],
+    "Werebear, Hybrid Form": [{"claw": 2}, {"greataxe": 2}],
+}
 
 
 @cache
@@ -71,22 +78,24 @@ def stem(name):
     return name.partition(" (")[0].lower().removesuffix("s")
 
 
+def attacks_made(table, what):
+    """Each misses, and its card names it."""
+    use(table, what)
+    return Counter(stem(each.name) for card in table.taken[-1].entries for each in card.body.report.results if each.roll)
+
+
 def test_multiattacks():
     def holds(monster, action):
         table = fight(monster, DUMMY)
         rows = table.campaign.characters.get(name="It").weapons.filter(name__startswith="Multiattack")
-        played = [use(table, row.name).get("results", ()) for row in rows]
-        made = [Counter(stem(each["name"]) for each in results) for results in played]
+        made = [attacks_made(table, row.name) for row in rows]
         if wanted := SENTENCE_IS_RIGHT.get(monster["name"]):
             return made == wanted
         listed = listed_choices(monster, action)
-        return bool(made) and all(choice in made for choice in listed) and made[0] in listed
+        return bool(made) and all(choice in made for choice in listed) and all(choice in listed for choice in made)
 
     found = actions(lambda action: action["name"] == "Multiattack")
     measure("Multiattacks", ((each[0]["name"], lambda each=each: holds(*each)) for each in found))
-
-
-SENTENCE_IS_RIGHT = {}
 
 
 def test_recharges():

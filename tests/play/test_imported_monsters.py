@@ -77,7 +77,7 @@ def test_undead_fortitude_keeps_it_up():
         "Undead Fortitude. If damage reduces the thing to 0 Hit Points, it makes a Constitution saving throw (DC 5 plus "
         "the damage taken) unless the damage is Radiant or from a Critical Hit. On a successful save, it has 1 left.\n"
     )
-    hurt = step("set", at=["It"], tracks={"hp": 5})
+    hurt = step("set", at="It", tracks={"hp": 5})
     fight("5e", cast(trait + GORE), hurt, strike("Sword", 1, d20=[15, 15]), strike("Sword", 0, d20=[15, 14]))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, islice, product
+from itertools import combinations, combinations_with_replacement, islice, product
 from typing import NamedTuple, TypeAlias
 
 from .effects import sentences
@@ -68,7 +68,7 @@ def routines(text: str, arms: Sequence[Arm]) -> tuple[list[Routine], bool]:
     reader = _Reader(arms)
     for line in sentences(re.sub(r" ?\([^()]{1,40}\)", "", text))[:8]:
         reader.read(line)
-    found = [each for each in reader.found if sum(count for _, count in each) <= MAX_IN_SEQUENCE]
+    found = [each for each in reader.found if 0 < sum(count for _, count in each) <= MAX_IN_SEQUENCE]
     distinct = list({frozenset(each): each for each in reversed(found)}.values())
     ordered = [each for each in dict.fromkeys(found) if each in distinct]
     return ordered[:MAX_CHOICES], reader.whole and len(ordered) <= MAX_CHOICES
@@ -92,6 +92,13 @@ def _routine(parts: Sequence[tuple[str, int]]) -> Routine:
     for name, count in parts:
         counts[name] += count
     return tuple((name, count) for name, count in counts.items() if count > 0)
+
+
+def _mixes(names: Sequence[str], count: int) -> list[Routine]:
+    """Each attack by itself, then every mix of them, if those are few enough to list."""
+    mixes = list(islice(combinations_with_replacement(names, count), MAX_CHOICES + 1))
+    alone: list[Routine] = [((name, count),) for name in names]
+    return alone + [_routine([(name, 1) for name in mix]) for mix in mixes if len(mixes) < MAX_CHOICES]
 
 
 class _Reader:
@@ -123,6 +130,8 @@ class _Reader:
             text = text[total.end() :]
         if unnamed := ANY.fullmatch(text):
             return self._any(COUNTS[unnamed[1]], unnamed[2] or "", unnamed["one"] or "", bool(unnamed["apart"]))
+        if text.endswith(" in any combination") and len(AND.split(text)) == 1 and (options := self._item(text)):
+            return _mixes([name for name, _ in options], options[0][1])
         parts = []
         for item in AND.split(text):
             if options := self._item(item):
@@ -139,7 +148,7 @@ class _Reader:
             if found := pattern.fullmatch(text):
                 names = [named(each, self.arms) for each in re.split(r",? (?:or|and) |, ", found["names"])[:6]]
                 if any(names) and (" and " not in found["names"] or text.endswith("combination")):
-                    self.whole &= all(names) and not text.endswith("combination")
+                    self.whole &= all(names)
                     return [(name, COUNTS[found["count"] or "one"]) for name in names if name]
         return []
 
@@ -148,21 +157,22 @@ class _Reader:
         if apart:
             return [tuple((name, 1) for name in each) for each in islice(combinations(names[:8], count), MAX_CHOICES)]
         if not only_one:
-            return [((name, count),) for name in names]
+            return _mixes(names, count)
         if not (single := named(only_one, self.arms)):
             self.whole = False
-            return [((name, count),) for name in names if not set(_stems(name)) & set(_stems(only_one))]
+            return _mixes([name for name in names if not set(_stems(name)) & set(_stems(only_one))], count)
         others = [name for name in names if name != single]
-        return [_routine([(name, count - 1), (single, 1)]) for name in others] + [((name, count),) for name in others]
+        return [_routine([(name, count - 1), (single, 1)]) for name in others] + _mixes(others, count)
 
     def _swap(self, new: str, old: str, count: str) -> None:
-        if not (name := named(new, self.arms)):
-            return
+        """Where what takes an attack's place is no attack roll, it has its own button, and the rest are a choice."""
+        name = named(new, self.arms)
+        self.whole &= bool(name)
         olds = {named(each, self.arms) for each in old.split(" or ")} if old not in ("", "other", "melee") else None
         taken = COUNTS.get(count, 1)
         for routine in list(self.found):
             for part, made in routine:
                 if part != name and made >= taken and (olds is None or part in olds):
-                    self.found.append(_routine([*routine, (part, -taken), (name, 1)]))
-        if count == "any" and olds is None and self.found:
+                    self.found.append(_routine([*routine, (part, -taken), (name, 1 if name else 0)]))
+        if name and count == "any" and olds is None and self.found:
             self.found.append(((name, sum(made for _, made in self.found[0])),))
