@@ -166,7 +166,10 @@ BLOCKS = sorted({each["import"] for case in cases("imported") for each in case["
 
 @pytest.mark.parametrize("ruleset", ["5e", "bg3"])
 def test_mangled_sentences_never_break_a_creature(ruleset):
-    rng, words = random.Random(15), [*" ".join(BLOCKS).split(" "), "0", "999", "(", ")", ",", "or", "and", "ıntelligence", "٣"]
+    rng, words = (
+        random.Random(15),
+        [*" ".join(BLOCKS).split(" "), "0", "999", "(", ")", ",", "or", "and", "\u0131ntelligence", "٣"],
+    )
     for _ in range(150):
         top, _, rest = rng.choice(BLOCKS).partition("Speed")
         pieces = rest.split(" ")

@@ -26,6 +26,11 @@ SENTENCE_IS_RIGHT = {
     "Half-Red Dragon Veteran": [{"longsword": 2}, {"longsword": 2, "shortsword": 1}],
     "Oni": [{"claw": 2}, {"glaive": 2}],
     "Werebear, Hybrid Form": [{"claw": 2}, {"greataxe": 2}],
+    # The data replaces only one attack, and the sentence any.
+    "Horned Devil": [
+        *({"fork": 2, "tail": 1}, {"fork": 1, "tail": 1, "hurl flame": 1}, {"fork": 2, "hurl flame": 1}),
+        *({"tail": 1, "hurl flame": 2}, {"fork": 1, "hurl flame": 2}, {"hurl flame": 3}),
+    ],
 }
 
 
@@ -50,7 +55,7 @@ def measure(what, trials):
         with transaction.atomic():
             wrong += [] if holds() else [name]
             transaction.set_rollback(True)
-    print(f"{what}: {len(trials) - len(wrong)} of {len(trials)}. Not: {', '.join(wrong)}")  # noqa: T201
+    print(f"{what}: {len(trials) - len(wrong)} of {len(trials)}. Not: {', '.join(wrong)}")
     assert len(trials) > 50
     assert len(wrong) <= len(trials) // 20, wrong
 
@@ -81,7 +86,9 @@ def stem(name):
 def attacks_made(table, what):
     """Each misses, and its card names it."""
     use(table, what)
-    return Counter(stem(each.name) for card in table.taken[-1].entries for each in card.body.report.results if each.roll)
+    return Counter(
+        stem(each.name) for card in table.taken[-1].entries for each in card.body.report.results if each.roll
+    )
 
 
 def test_multiattacks():

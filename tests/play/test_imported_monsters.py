@@ -74,7 +74,7 @@ def test_silver_gets_past_and_a_parry_turns_a_hit():
 
 def test_undead_fortitude_keeps_it_up():
     trait = (
-        "Undead Fortitude. If damage reduces the thing to 0 Hit Points, it makes a Constitution saving throw (DC 5 plus "
+        "Undead Fortitude. If damage reduces it to 0 Hit Points, it makes a Constitution saving throw (DC 5 plus "
         "the damage taken) unless the damage is Radiant or from a Critical Hit. On a successful save, it has 1 left.\n"
     )
     hurt = step("set", at="It", tracks={"hp": 5})
@@ -96,7 +96,7 @@ def test_two_breaths_share_one_recharge():
         "Actions\nBreath Weapons (Recharge 5–6). The thing uses one of the following breath weapons.\n"
         "Hot Breath. Each creature in a cone must make a DC 11 Dexterity saving throw, taking 3 (1d6) fire damage on a "
         "failed save, or half as much damage on a successful one.\n"
-        "Dull Breath. Each creature in a cone must succeed on a DC 11 Constitution saving throw or be blinded for 1 minute."
+        "Dull Breath. Each creature must succeed on a DC 11 Constitution saving throw or be blinded for 1 minute."
     )
     dull = step("use", {"Hero": {"has": ["blinded"]}}, by="It", what="Dull Breath", at=["Hero"], d20=[10])
     fight("5e", cast(action), dull, step("use", refused=True, by="It", what="Hot Breath", at=["Hero"]))

@@ -83,6 +83,7 @@ class Monster:
         if self.has_row(name) or not self.extend(row, stats, text):
             return False
         self.draft.abilities.append(row)
+        self.forget(f"Skipped {name}: it makes no attack roll")
         return True
 
     def extend(self, row: AttackDraft, more: Mapping[str, Any], text: str) -> bool:

@@ -170,9 +170,10 @@ class _Reader:
         self.whole &= bool(name)
         olds = {named(each, self.arms) for each in old.split(" or ")} if old not in ("", "other", "melee") else None
         taken = COUNTS.get(count, 1)
-        for routine in list(self.found):
-            for part, made in routine:
-                if part != name and made >= taken and (olds is None or part in olds):
-                    self.found.append(_routine([*routine, (part, -taken), (name, 1 if name else 0)]))
-        if name and count == "any" and olds is None and self.found:
-            self.found.append(((name, sum(made for _, made in self.found[0])),))
+        for _ in range(3 if count == "any" and name else 1):
+            self.found += [
+                _routine([*routine, (part, -taken), (name, 1 if name else 0)])
+                for routine in list(dict.fromkeys(self.found))[:MAX_CHOICES]
+                for part, made in routine
+                if part != name and made >= taken and (olds is None or part in olds)
+            ]

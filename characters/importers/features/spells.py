@@ -15,7 +15,8 @@ HEADING = re.compile(
     re.I,
 )
 CASTS = re.compile(
-    r"(?:can (?:innately )?cast|casts) (?:the )?([\w' /]{3,40}?)(?: spell)?(?:\.|,? (?:using|requiring|on itself)| \()", re.I
+    r"(?:can (?:innately )?cast|casts) (?:the )?([\w' /]{3,40}?)(?: spell)?(?:\.|,? (?:using|requiring|on itself)| \()",
+    re.I,
 )
 DC = re.compile(r"spell save dc ?(\d\d?)", re.I)
 BONUS = re.compile(r"([-+]\d\d?) to hit with spell", re.I)
