@@ -103,7 +103,11 @@ def _attacker_choices(sight: Sight) -> dict[str, list[Member]]:
 
 def _likeliest(sight: Sight, choices: dict[str, list[Member]]) -> str:
     turn = set(acting(sight)[0])
-    standing = [key for key, members in choices.items() if not sight.scene.creature(members[0].key).is_out]
+    first = {key: sight.scene.creature(members[0].key) for key, members in choices.items()}
+    # One who cannot act comes after those of its kind who can.
+    standing = sorted(
+        (key for key, each in first.items() if not each.is_out), key=lambda key: bool(first[key].helpless)
+    )
     in_turn = [key for key in standing if {each.key for each in choices[key]} <= turn]
     alone = [key for key in standing if not key.startswith(TOGETHER)]
     return (in_turn or alone or list(choices))[0]

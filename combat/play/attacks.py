@@ -20,6 +20,7 @@ from .command import Command, Context, check_targets, played
 from .options import check_options
 from .rolling import USUAL, RollSettings, roll
 from .running.attacks import has_fallen
+from .saves import roll_for_the_fallen
 
 HOLDS_BACK = Phrase("holds_back", "does not attack: its target has fallen.")
 SITS_OUT = Phrase("sits_out", "cannot join the attack.")
@@ -44,6 +45,9 @@ class Attack(Command):
         check_own_blast(self.actor, carried(sight.scene, self.actor, self.weapon).stats, self.targets)
         for options in (self.options, *self.target_options.values()):
             check_options(sight, options)
+
+    def afterwards(self, context: Context) -> None:
+        roll_for_the_fallen(context)
 
     def carry_out(self, context: Context) -> None:
         scene = context.scene
@@ -101,6 +105,9 @@ class GroupAttack(Command):
             raise refusals[0]
         if left_out:
             context.record(ruling(*left_out), secrecy=self.settings.secrecy)
+
+    def afterwards(self, context: Context) -> None:
+        roll_for_the_fallen(context)
 
     def _roll(self, context: Context, actor: str, target: str) -> None:
         """Real dice are asked for under their attacker's key and name."""

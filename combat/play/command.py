@@ -72,6 +72,9 @@ class Command:
         """Called only after `check`. If the rules then refuse, nothing is written."""
         raise NotImplementedError
 
+    def afterwards(self, context: Context) -> None:
+        """Called once, even where one command carries out several others."""
+
 
 class Done(NamedTuple):
     entry: LogEntry | None
@@ -109,6 +112,7 @@ def run(viewer: Viewer, command: Command, token: str = "", source: Source = at_r
         ran, context = True, Context(log, viewer, source)
         authorise(context.sight, command)
         command.carry_out(context)
+        command.afterwards(context)
 
     entry, scene = write(viewer.campaign_id, token, act, lock_late=command.rereads_log)
     if entry and not ran:

@@ -65,7 +65,7 @@ class RollSave(Command):
             body = noting(
                 body, change(context, TYPED_OWN_SAVE) if own else change(context, TYPED_SAVE, (self.character,))
             )
-        revise(context, Revision(head, _with_saves(context, head, body, ids, saves)))
+        _fill_in(context, head, _with_saves(context, head, body, ids, saves))
 
 
 @dataclass(frozen=True)
@@ -84,20 +84,44 @@ class RollTheRest(Command):
         _roll_for(context, _head(context, self.card), list(context.scene.state))
 
 
-def roll_owed_saves(context: Context, keys: Iterable[str]) -> None:
+def roll_owed_saves(context: Context, keys: Iterable[str], leaving: str = "") -> None:
     """No save waits past the end of its character's next turn, the fight, a rest or the game session."""
     late = list(keys)
-    cards = dict.fromkeys(card for key in late for card in context.scene.owed(key))
+    cards = dict.fromkeys(card for key in late for card in context.scene.owed(key) if card != leaving)
     for thread in sorted(_head(context, card).thread for card in cards):
         if head := reading.head(context.viewer.campaign_id, thread):
             _roll_for(context, head, late)
+
+
+def roll_for_the_fallen(context: Context) -> None:
+    """A save that was owed before the fall, such as for concentration, would only puzzle them now."""
+    scene = context.scene
+    fallen = [each.key for each in scene.players if scene.owed(each.key) and scene.creature(each.key).is_down]
+    latest = reading.head(context.viewer.campaign_id, scene.seq) if fallen else None
+    roll_owed_saves(context, fallen, leaving=latest.body.card if latest else "")
 
 
 def _roll_for(context: Context, head: LogEntry, keys: list[str]) -> None:
     body = head.body
     while ids := [each.save_id for each in body.report.waiting if each.target in keys]:
         body = _with_saves(context, head, body, ids)
+    _fill_in(context, head, body)
+
+
+def _fill_in(context: Context, head: LogEntry, body: Body) -> None:
+    """A late save is no correction. Later cards catch up with it, unless that would change a hit, a miss or a save."""
+
+    def flagged() -> dict[int, LogEntry]:
+        later = reading.heads(context.viewer.campaign_id, head.thread, context.scene.seq)
+        return {each.thread: each for each in later if each.body.flagged and not each.body.undone}
+
+    before = flagged()
     revise(context, Revision(head, body))
+    for thread in sorted(flagged().keys() - before.keys()):
+        card = reading.head(context.viewer.campaign_id, thread)
+        if card and card.body.flagged and card.body.declared and not verdicts_change(context, card):
+            caught_up = as_corrected(context, card, card.body, card.body.declared, same_dice(context, card.body, {}))
+            revise(context, Revision(card, caught_up))
 
 
 def _head(context: Context, card: str) -> LogEntry:

@@ -20,7 +20,7 @@ from .rolling import USUAL, RollSettings, roll
 from .running.blows import refuse_if_beyond_healing
 from .running.changes import change_track
 from .running.leaving import OVERFLOWS
-from .saves import roll_owed_saves
+from .saves import roll_for_the_fallen, roll_owed_saves
 
 BROUGHT_BACK = Phrase("brought_back", "is brought back by the GM.")
 
@@ -35,6 +35,9 @@ class Adjust(Command):
     def check(self, sight: Sight) -> None:
         check_targets(sight, self.targets)
         check_amount(self.amount)
+
+    def afterwards(self, context: Context) -> None:
+        roll_for_the_fallen(context)
 
     def carry_out(self, context: Context) -> None:
         declared = DeclaredAdjustment(how=self.how, notation=self.amount, targets=self.targets)

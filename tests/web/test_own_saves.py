@@ -176,3 +176,26 @@ def test_a_late_save_leaves_no_spell_whose_caster_has_since_fallen(t, dice):
 def test_a_player_rolls_the_save_that_they_owe_before_they_act(t):
     fireball(t)
     assert t.anas.attack(t.ogre) == "Roll your Dexterity save first: it may change what you can do."
+
+
+def test_nobody_is_asked_for_a_save_that_cannot_succeed(t):
+    t.afflict(t.bo, "stunned")
+    fireball(t)
+    assert words(t.gm)[:2] == ["Waiting", "Failed"]
+
+
+def test_later_damage_catches_up_with_a_late_save_and_says_who_fell(t, dice):
+    dice.next(d20=[2], d6=[6, 6])
+    fireball(t)
+    t.adjust("damage", "10", t.bo)
+    dice.next(d20=[1])
+    assert t.bos.tap("Dexterity save", 0) == ""
+    assert (t.gm.cards[1].rows[0].notes, t.gm.cards[1].flagged) == (("Bo is down.",), False)
+
+
+def test_one_who_falls_no_longer_owes_a_save_for_concentration(t):
+    t.anas.attack(t.bo, "Bless")
+    t.adjust("damage", "1", t.ana)
+    assert list(t.gm.sight.scene.owed(t.ana.key).values()) == ["Constitution save"]
+    t.adjust("damage", "19", t.ana)
+    assert t.gm.sight.scene.owed(t.ana.key) == {}

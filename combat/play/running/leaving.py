@@ -7,7 +7,7 @@ from ...rules.abilities.lasting import concentrating_on, effect_of, moved_on, su
 from ...rules.abilities.owned import Owned
 from ...rules.attack import HEALING, Weapon
 from ...rules.creature import Status, ruling
-from ...rules.damage import Damage, Portion
+from ...rules.damage import DAMAGE, Damage, Portion
 from ...rules.dice.throwing import Dice
 from ...rules.further import would_leave_anything
 from ...rules.ruleset import SomeCreature
@@ -16,6 +16,8 @@ from ...rules.tracks import Effect, concentration_of, expire
 from ...rules.wording import Phrase
 from .blows import NOT_HEALED, grant_temporary, heal, is_kept_from_healing, stop_concentrating
 from .unfolding import Unfolding
+
+GIFTS = {"healing": "Healing", "temporary": "Temporary HP"}
 
 GAINS = Phrase("gains_status", "gains {name}.")
 IS_NOW = Phrase("is_now", "is {conditions}.")
@@ -26,7 +28,8 @@ OVERFLOWS = Phrase("overflows", "has no room for more {track}, and marks 1 {othe
 
 def benefit(card: Unfolding, gives: str, terms: list[Term], key: str, dice: Dice) -> Damage:
     """Rolls healing or temporary hit points, and gives them. Raises Refused for the dead."""
-    target, rolled = card.scene.creature(key), roll_terms(terms, dice)
+    named = [replace(each, label=GIFTS[gives]) if each.label == DAMAGE else each for each in terms]
+    target, rolled = card.scene.creature(key), roll_terms(named, dice)
     amount = max(0, total_of(rolled))
     if gives == "temporary":
         card.apply(grant_temporary(target, amount))

@@ -13,8 +13,8 @@ from ...rules.creature import Note, Ruling, Status, note_on, ruling
 from ...rules.dice.throwing import Dice, Die
 from ...rules.errors import Refused
 from ...rules.resolve import Result, as_save, roll_check
-from ...rules.ruleset import SomeAttack
-from ...rules.terms import Outcome
+from ...rules.ruleset import Check, SomeAttack, SomeAttempt
+from ...rules.terms import Outcome, Throw
 from ...rules.tracks import Effect, put
 from ...rules.wording import Phrase
 
@@ -107,14 +107,20 @@ class Unfolding:
         """`save_id` also begins the keys of its dice."""
         rule, declared = self.rules.check[check], self.declared
         asked = Result(Outcome(""), key, saving=rule.label, defense=difficulty, name=name, save_id=save_id)
-        if key in declared.waits_for and save_id not in declared.rolled_saves:
-            return replace(asked, waiting=True)
         attempt = replace(self.scene.attempt(key, self.rules.options(options)), in_turn=False, check=check)
+        if key in declared.waits_for and save_id not in declared.rolled_saves and _can_succeed(rule, attempt):
+            return replace(asked, waiting=True)
         boosts = self.boosts(each for each in declared.answers if each.save_id == save_id)
         attempt = replace(attempt, facing=facing, against_spell=spell, boosts=boosts)
         rolled = forced(roll_check(rule, attempt, difficulty, self.saves, save_id), boosts)
         self.apply(ruling(*used_up(attempt)))
         return replace(asked, outcome=as_save(rolled.outcome), roll=rolled.roll)
+
+
+def _can_succeed(save: Check, attempt: SomeAttempt) -> bool:
+    """Nobody is asked for a save that fails whatever the dice show."""
+    plan = save.plan(attempt) if save.plan else None
+    return plan is not None and plan.judge(Throw((10,) * len(plan.natural), total=99, defense=0)).lands
 
 
 def forced(result: Result, boosts: Iterable[Status]) -> Result:
