@@ -7,7 +7,7 @@ from combat.rules.fields import NamedNumbers, quoted
 from combat.rules.ruleset import Ruleset
 
 from . import values
-from .drafts import AttackDraft, Draft, Unreadable, skipping
+from .drafts import AttackDraft, Draft, Passage, Unreadable, skipping
 from .tree import Node
 
 KEY = "daggerheart"
@@ -80,25 +80,20 @@ def attack(name: str, bonus: str, distance: str, hurt: str, notes: list[str]) ->
 
 
 def apply_features(draft: Draft, features: list[tuple[str, str]]) -> None:
-    """Only passive features that always hold are applied."""
-    others = []
-    for name, text in features:
-        words = re.sub("[*_]", "", text).lower()
-        passive = "passive" in name.lower()
-        wards = _wards(draft.name, words) if passive else []
-        for key, kind in wards:
-            draft.sheet[key] = [*draft.sheet.get(key, ()), kind]
-        direct = passive and re.match(r"(?:the )?[\w' -]{1,40} attacks deal direct damage\.", words)
-        if direct and not CONDITIONAL.search(direct[0]):
-            for each in draft.attacks:
-                each.stats["traits"] = ["direct"]
-        elif not wards or re.search(r"\. \w|damage,? (?:and|but) (?!\w+ damage)", words):
-            others.append(re.sub(r" ?- ?\w+$| ?\((?:passive|action|reaction)\)$", "", name, flags=re.I))
-    if others:
-        draft.notes.append(f"Left to the GM: {', '.join(others)}.")
+    """Keeps their words, from which the shared pass runs what it can."""
+    kept = (Passage("Features", _plain(name), _plain(text)) for name, text in features)
+    draft.passages = list(dict.fromkeys((*draft.passages, *kept)))
 
 
-def _wards(name: str, text: str) -> list[tuple[str, str]]:
+def add_details(draft: Draft, details: dict[str, str]) -> None:
+    draft.passages += [Passage("Details", label, _plain(text)) for label, text in details.items() if text.strip()]
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub("[*_]", "", text).split())
+
+
+def wards(name: str, text: str) -> list[tuple[str, str]]:
     """What a feature says that the adversary always resists or is immune to, as a sheet's field and a type."""
     found = []
     for whole in re.split(r"[.;] ?", text[:2000]):
@@ -159,6 +154,17 @@ def adversary_record(record: Node, ruleset: Ruleset) -> Draft:
     with skipping("its attack", draft.notes):
         name, bonus, distance, hurt = (record[key].text for key in ("attack", "atk", "range", "damage"))
         draft.attacks.append(attack(name, bonus, distance, hurt, draft.notes))
+    line = " | ".join(filter(None, (record[key].text for key in ("atk", "attack", "range", "damage"))))
+    add_details(
+        draft,
+        {
+            "Type": f"{draft.challenge} {record['type'].text}",
+            "Description": record["description"].text,
+            "Motives & Tactics": record["motives_and_tactics"].text,
+            "Attack": line,
+            "Experience": record["experience"].text,
+        },
+    )
     apply_features(draft, _features(record))
     return draft
 

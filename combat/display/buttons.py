@@ -16,6 +16,7 @@ from ..play.foes import Show
 from ..play.reacting import Opening, React, openings
 from ..play.real_damage import TypeDamage
 from ..play.saves import RollSave
+from ..play.spreading import reaches
 from ..play.teamwork import Help, Join, UseOtherRoll, invitations
 from ..play.turns import MoveUp, Spotlight
 from ..rules.abilities.costs import ordinal
@@ -54,6 +55,9 @@ def card_buttons(sight: Sight, entry: LogEntry) -> Iterator[Offer]:
         else:
             yield Offer("Roll the rest", f"{viewer.base}roll-the-rest/?card={body.card}", look="urgent")
     yield from (_teamwork_button(sight, body, each) for each in invitations(sight, entry))
+    for spread, _, most in reaches(sight, entry):
+        label = f"{spread.name}…" if spread.most is None else f"{spread.name}: {most} more…"
+        yield Offer(label, f"{card_url(viewer, 'spread', body)}&name={quote(spread.name)}", asks=True, look="urgent")
     for command in offers.on_card(sight, entry):
         if isinstance(command, React):
             yield _reaction_button(sight, entry, command.opening(sight, entry))

@@ -11,6 +11,8 @@ from ..play.checks import usual_checks
 from ..rules.abilities.owned import key_of
 
 DETAILS = "Details"
+SHARED = ("minion", "horde", "relentless")
+"""Traits that are a figure on the sheet, where others are a tick."""
 LONGEST_NAME = 90
 TAPPABLE = re.compile(
     r"(?P<dice>\b(?:[1-9]\d?)?d(?:4|6|8|10|12|20|100)\b(?: ?[-+−] ?\d{1,3}\b)?)"
@@ -60,7 +62,11 @@ def _runs(member: Member, printed_name: str) -> bool:
     name, sheet = _bare(printed_name), member.sheet
     if name.endswith("spellcasting"):
         return any(each.stats.is_spell for each in member.weapons)
-    return sheet.given.get(name) is True or any(_bare(each.name) == name for each in member.weapons)
+    return (
+        (name in sheet.fields and name in SHARED and bool(sheet[name]))
+        or sheet.given.get(name) is True
+        or any(_bare(each.name) == name for each in member.weapons)
+    )
 
 
 def _bare(name: str) -> str:

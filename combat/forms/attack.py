@@ -14,6 +14,7 @@ from ..play.command import GONE
 from ..rules.errors import Refused
 from ..rules.resolve import most_targets
 from ..rules.ruleset import SomeAttack
+from ..rules.teamwork import MINIONS
 from .aiming import forget_last_ability
 from .base import Label, TableForm, chips
 from .lineup import ALL_AT, NOBODY, TOGETHER, Lineup, lineup_of
@@ -75,10 +76,17 @@ class AttackForm(TableForm):
                 shelf = max(shelf, len(lineup.likely) + 1)
             self.fields["target"] = chips("Targets" if self.several else "Target", labels, self.several, shelf)
         self.options: dict[str, OptionField] = option_fields(self.sight, self.known_attack)
+        self._tick_minions()
         self.fields.update(self.options)
         self.each_target = per_target_fields(self.sight, self.options, lineup.aims.get("target", ()))
         self.fields.update(self.each_target)
         self.add_roll_settings()
+
+    def _tick_minions(self) -> None:
+        """A Group Attack starts with all who are not hidden."""
+        if MINIONS in self.options and MINIONS not in self.values and self.values.get("drawn") != self.drawn:
+            keys = (chip.value for chip in self.options[MINIONS].offered or ())
+            self.values.setlist(MINIONS, [key for key in keys if not self.scene.is_hidden(key)])
 
     def _choice(self, key: str, label: Label) -> tuple[str, Label]:
         return key, replace(label, extra=True) if key in self.lineup.extras else label
@@ -101,7 +109,8 @@ class AttackForm(TableForm):
     @property
     def drawn(self) -> str:
         """The answers on offer that depend on the weapon or the attacker."""
-        return "|".join(chip.value for each in self.options.values() if each.rule.chips for chip in each.offered or ())
+        varying = (each for name, each in self.options.items() if each.rule.chips or name == MINIONS)
+        return "|".join(chip.value for each in varying for chip in each.offered or ())
 
     def mend_options(self) -> None:
         """Reset options that the chosen weapon does not allow."""

@@ -179,6 +179,9 @@ class FixForm(CardForm):
                 )
         if declared.reactions or declared.answers:
             self.fields["take_back"] = forms.BooleanField(label="Take back the reactions", required=False)
+        if isinstance(declared, DeclaredAttack) and declared.spread:
+            label = "the reactions, and who else it reached" if "take_back" in self.fields else "who else it reached"
+            self.fields["take_back"] = forms.BooleanField(label=f"Take back {label}", required=False)
 
     def command(self) -> Fix:
         cleaned, kind = self.cleaned_data, self.scene.rules.options

@@ -77,7 +77,8 @@ class AttackDraft(AttackForm):
             )
         shown = readable_options(self.scene.rules.options, values).given
         options = self.scene.rules.options({name: value for name, value in shown.items() if name in self.options})
-        self.attack = replace(lineup.attack, options=options)
+        allies = self.scene.attempt(lineup.attack.actor.key, options).allies
+        self.attack = replace(lineup.attack, options=options, allies=allies)
         budget = Budget(CHIPS_BUDGET)
         for name, field in self.options.items():
             if field.rule.priced and field.offered:

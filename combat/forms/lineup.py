@@ -10,6 +10,7 @@ from ..log.sight import Sight
 from ..play.attacks import possible_targets, worth_listing
 from ..rules.attack import Weapon
 from ..rules.ruleset import SomeAttack, SomeCreature
+from ..rules.teamwork import is_group_attack
 from .options import readable_options
 
 TOGETHER = "all-"
@@ -39,7 +40,7 @@ class Lineup:
 
     @property
     def attackers(self) -> list[Member]:
-        return self.choices[self.choice]
+        return self.choices[self.choice][: 1 if is_group_attack(self.weapon.stats) else None]
 
     @property
     def together(self) -> bool:
@@ -57,6 +58,9 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     together = [each.key for each in attackers] if len(attackers) > 1 else []
     weapons = tuple(each for each in scene.weapons(actor.key) if not (together and each.stats.whom == "self"))
     weapon = next((each for each in weapons if each.key == data.get("weapon")), weapons[0])
+    if is_group_attack(weapon.stats):
+        # It is one roll, which the others join.
+        attackers, together = attackers[:1], []
 
     possible = [key for key in possible_targets(sight, actor.key, weapon.stats) if key not in together]
     others = (scene.creature(key) for key in possible if key not in scene.scenery)

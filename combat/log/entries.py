@@ -100,6 +100,8 @@ class DeclaredAttack(DeclaredRoll, frozen=True, kw_only=True, tag="attack"):
     parts: tuple[Part, ...] = ()
     sustained: bool = False
     """It was a spell that was still going, and cost nothing."""
+    spread: tuple[tuple[str, str], ...] = ()
+    """Others that it was said to reach: the name of what spreads, and a character's key."""
 
 
 class DeclaredCheck(DeclaredRoll, frozen=True, kw_only=True, tag="check"):

@@ -46,6 +46,7 @@ RESTORED_VERDICT = Phrase("restored_verdict", "let the dice decide")
 OVERRULED_DAMAGE = Phrase("overruled_damage", "overruled the damage")
 RESTORED_DAMAGE = Phrase("restored_damage", "restored the damage")
 TOOK_BACK = Phrase("took_back_reactions", "took back the reactions")
+TOOK_BACK_SPREAD = Phrase("took_back_spread", "kept this to its own targets")
 
 T = TypeVar("T")
 
@@ -222,6 +223,9 @@ class Draft:
         if rulings.take_back_reactions and (declared.reactions or declared.answers):
             self.changes.append(change(self.context, TOOK_BACK))
             declared = replace(declared, reactions=(), answers=())
+        if rulings.take_back_reactions and isinstance(declared, DeclaredAttack) and declared.spread:
+            self.changes.append(change(self.context, TOOK_BACK_SPREAD))
+            declared = replace(declared, spread=())
         self.declared = declared
 
     def _overrule(

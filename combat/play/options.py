@@ -3,12 +3,13 @@
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
-from ..log.scene import allies_in
+from ..log.scene import Scene, allies_in
 from ..log.sight import Sight
 from ..rules.attack import Attack, Options
 from ..rules.errors import Refused
 from ..rules.fields import Allies, Chip, Choice, Field, Flags
 from ..rules.ruleset import SomeAttempt
+from ..rules.teamwork import Kin, are_alike
 
 Offered = Mapping[str, Sequence[Chip] | None]
 """By name: the answers worth offering, or None where the answer is typed."""
@@ -30,8 +31,11 @@ def check_options(sight: Sight, chosen: Options, as_changes: bool = False) -> No
     for name in chosen.given if as_changes else chosen.as_json():
         if not _may_set(sight, chosen.fields[name]):
             raise Refused(f"Only the GM can set {chosen.fields[name].label}.")
+    kin = {name: chosen[name] for name, rule in chosen.fields.items() if isinstance(rule, Kin)}
+    if not all(key in sight.scene.members for keys in kin.values() for key in keys):
+        raise Refused("Only a foe at the table can join in.")
     # The rules' own refusal could name a foe.
-    if not set(allies_in(chosen)) <= {each.key for each in sight.scene.players}:
+    if not set(allies_in(chosen.but(**dict.fromkeys(kin, ())))) <= {each.key for each in sight.scene.players}:
         raise Refused("Only a player character at the table can join in.")
 
 
@@ -52,9 +56,16 @@ def _applies(rule: Field[Any], attempt: SomeAttempt) -> bool:
     return fits and bool(rule.when is None or rule.when(attempt))
 
 
+def _kin_of(scene: Scene, attempt: SomeAttempt) -> list[str]:
+    foes = (scene.creature(each.key) for each in scene.present if each.role == "npc" and each.key != attempt.actor.key)
+    return [each.key for each in foes if not each.is_down and are_alike(each.sheet, attempt.sheet)]
+
+
 def _answers(sight: Sight, rule: Field[Any], attempt: SomeAttempt) -> Sequence[Chip] | None:
     if rule.chips:
         return rule.chips(attempt)
+    if isinstance(rule, Kin):
+        return [Chip(key, sight.name(key)) for key in _kin_of(sight.scene, attempt)]
     if isinstance(rule, Allies):
         allies = (sight.scene.creature(each.key) for each in sight.scene.players if each.key != attempt.actor.key)
         return [Chip(ally.key, ally.name) for ally in allies if not ally.is_down and rule.able(ally)]

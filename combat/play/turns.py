@@ -16,6 +16,7 @@ from ..log.state import MADE, WITHDRAWN, set_fight, set_request, set_standing
 from ..rules.creature import Ruling, note_on, ruling
 from ..rules.errors import Refused
 from ..rules.ruleset import INITIATIVE
+from ..rules.teamwork import TeamRuleset
 from ..rules.tracks import Effect, expire
 from ..rules.wording import Phrase
 from .command import Command, Context, check_seen, played
@@ -117,6 +118,9 @@ class Spotlight(Command):
             made = ruling(*scene.table.reset("turn"), *set_fight(last_player=key))
         else:
             made = scene.rules.turns.seize(scene.table)
+        if isinstance(scene.rules, TeamRuleset):
+            everyone = [scene.creature(each.key) for each in scene.present]
+            made = made.plus(scene.rules.spotlit(scene.creature(key), scene.table, everyone))
         _hand_over(context, [key], 0, [f"turn:{key}"], made)
 
 

@@ -11,7 +11,20 @@ from ..log.entries import DeclaredRoll, LogEntry
 from ..log.order import turn_order
 from ..log.scene import Scene, scene_of
 from ..log.sight import Sight
-from ..play import Command, attacks, cards, checks, fights, fixing, reacting, statuses, teamwork, tracks, turns
+from ..play import (
+    Command,
+    attacks,
+    cards,
+    checks,
+    fights,
+    fixing,
+    reacting,
+    spreading,
+    statuses,
+    teamwork,
+    tracks,
+    turns,
+)
 from ..play.countdowns import AddCountdown, ChangeCountdown
 from ..rules.abilities.costs import slot_levels
 from ..rules.attack import Options
@@ -19,12 +32,13 @@ from ..rules.creature import Status
 from ..rules.documents import read_record
 from ..rules.errors import Refused, RulesError
 from ..rules.fields import MAX_NAME, UNSTORABLE, Allies, DiceField, Number, Record, quoted, unknown, whole_number
-from ..rules.teamwork import GROUP, PARTNER, TeamRuleset
+from ..rules.teamwork import GROUP, MINIONS, PARTNER, TeamRuleset, is_group_attack
 from ..rules.tracks import TABLE
 from . import script
 from .script import AnyStep, Names, Values
 
 HELP = "Help"
+SPREADS = ("Minion", "Terrifying")
 
 
 @dataclass
@@ -178,14 +192,20 @@ class Translator:
         return attacks.Attack(actor, ability.key, targets, options)
 
     def _together(self, roll: attacks.Attack | checks.RollCheck, partners: Names) -> Iterator[Command]:
-        """They join as a tag team, unless the roll leads a group action."""
+        """They join as a tag team, unless the roll leads a group action or is a Group Attack."""
         keys = self.keys(partners)
         if keys and not isinstance(self.scene.rules, TeamRuleset):
             raise Refused("In these rules, nobody joins in another's roll.")
+        if isinstance(roll, attacks.Attack) and keys and self._is_group_attack(roll):
+            yield replace(roll, options=roll.options.but(**{MINIONS: keys}))
+            return
         if keys and not roll.options[GROUP]:
             roll = replace(roll, options=roll.options.but(**{PARTNER: keys}))
         yield roll
         yield from (self._join(key, "", {}) for key in keys)
+
+    def _is_group_attack(self, attack: attacks.Attack) -> bool:
+        return is_group_attack(attacks.carried(self.scene, attack.actor, attack.weapon).stats)
 
     def _join(self, who: str, what: str, options: Values) -> Command:
         head, sight = self._latest_roll(), Sight(self._gm, self.scene)
@@ -222,8 +242,10 @@ class Translator:
         scene, who = self.scene, self.key(step.by)
         names = [*(each.label for each in scene.rules.reactions), *scene.rules.catalogue]
         names += [each.name for member in scene.members.values() for each in member.weapons]
-        offered = [HELP] if isinstance(scene.rules, TeamRuleset) else []
+        offered = [HELP, *SPREADS] if isinstance(scene.rules, TeamRuleset) else []
         label, at = _named("reaction", step.what, {name: name for name in (*names, *offered)}), self.keys(step.at)
+        if label in SPREADS and label not in names:
+            return self._spread(step, label)
         if label in offered and label not in names:
             return teamwork.Help(self._latest_roll().body.card, who)
         rolled = [[each for each in taken.entries if each.body.declared] for taken in self._taken]
@@ -236,6 +258,17 @@ class Translator:
                 if aimed and (each.who, each.label, each.slot) == (who, label, step.slot or each.slot):
                     return reacting.React(cards.CardRef.of(head), each.key, each.row, slot=each.slot, who=who)
         raise Refused(f"{label} is not open to {step.by} on the latest card.")
+
+    def _spread(self, step: script.React, name: str) -> Command:
+        """With no `at`, as many as it can reach."""
+        head = self._latest_roll()
+        assert isinstance(head.body.declared, DeclaredRoll)
+        if self.key(step.by) not in (head.body.declared.actor, *(each.who for each in head.body.declared.joined)):
+            raise Refused(f"{name} is not open to {step.by} on the latest card.")
+        reach = spreading.reach_named(Sight(self._gm, self.scene), head, name)
+        return spreading.SpreadTo(
+            cards.CardRef.of(head), name, self.keys(step.at) or tuple(reach.choices[: reach.most])
+        )
 
     def _undo(self, taken: Taken) -> Iterator[Command]:
         if isinstance(taken.step, script.Initiative):

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from ..forms import corrections, countdowns, fight, rolls, states, teamwork
+from ..forms import corrections, countdowns, fight, rolls, spreading, states, teamwork
 from . import acting, address, editing, record, seats, sheets, table
 
 FORMS = {
@@ -40,6 +40,7 @@ FORMS = {
     "fix": corrections.FixForm,
     "rejudge": corrections.RejudgeForm,
     "react": corrections.ReactForm,
+    "spread": spreading.SpreadForm,
     "help": teamwork.HelpForm,
     "join-in": teamwork.JoinForm,
     "other-roll": teamwork.OtherRollForm,

@@ -73,6 +73,7 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
     # Those that need a particular card are posted in test_corrections.py, test_real_dice.py and test_the_fallen.py.
     elsewhere = {"rejudge", "react", "damage-dice", "bring-back"}
     elsewhere |= {"help", "join-in", "other-roll"}  # In test_teamwork.py.
+    elsewhere |= {"spread"}  # In test_adversaries.py.
     # These need an ability, and are posted in the test below.
     elsewhere |= {"stop-concentrating", "roll-save", "roll-the-rest"}
     assert set(FORMS) - posted <= elsewhere | ({"move-up", "end-turn"} if rules.turns.spotlight else {"spotlight"})

@@ -27,6 +27,7 @@ PLAYER = {
     *("attack", "here", "odds", "sheet", "log", "recap", "export-markdown", "export-csv", "check", "dice", "note"),
     *("step", "undo", "redo", "fix", "react", "damage-dice", "edit", "add-weapon", "edit-weapon"),
     *("end-turn", "end-status", "stop-concentrating", "roll-save", "help", "join-in", "other-roll"),
+    "spread",
 }
 GM = {
     "export-gzip",

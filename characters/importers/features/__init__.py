@@ -3,8 +3,9 @@
 from combat.rules.ruleset import Ruleset
 from combat.rules.shared import fifth
 
+from .. import daggerheart
 from ..drafts import Draft
-from . import stat_block
+from . import adversary, stat_block
 from .printed import printed
 
 
@@ -15,3 +16,5 @@ def interpret(draft: Draft, ruleset: Ruleset) -> None:
         draft.sheet["printed"] = printed(draft, ruleset)
     if issubclass(ruleset.sheet, fifth.Sheet):
         stat_block.read(draft, ruleset)
+    if ruleset.key == daggerheart.KEY:
+        adversary.interpret(draft)

@@ -92,6 +92,14 @@ def _name_line(page: Page, start: int) -> int:
     return next((each for each in above if not re.search(r"[.,:]|^[a-z]", page.lines[each][:200])), index)
 
 
+def _details(above: str, figures: str) -> dict[str, str]:
+    """`above` is what is printed before the Difficulty."""
+    kind, _, rest = above.partition("\n") if TIER.match(above) else ("", "", above)
+    description, *motives = re.split(r"motives (?:&|and) tactics:?", rest, maxsplit=1, flags=re.I)
+    figures = re.sub(r" ?\bfeatures:?$", "", figures, flags=re.I)
+    return {"Type": kind, "Description": description, "Motives & Tactics": "".join(motives), "Figures": figures}
+
+
 def _adversary(name: str, text: str) -> Draft:
     features = list(FEATURE.finditer(text))
     top = text[: features[0].start() if features else None][:4000]
@@ -114,6 +122,7 @@ def _adversary(name: str, text: str) -> Draft:
                 raise Unreadable("it is not written as “ATK: +3 | Claws: Very Close | 1d12+2 phy”.")
             title, distance, hurt = found[1], found[2], found[3].strip()
             draft.attacks.append(daggerheart.attack(tidy_name(title), bonus[1], distance, hurt, draft.notes))
+    daggerheart.add_details(draft, _details(top[: numbers.start()] if numbers else "", flat))
     ends = [each.start() for each in features[1:]] + [len(text)]
     pairs = zip(features, ends, strict=False)
     daggerheart.apply_features(draft, [(each[1], " ".join(text[each.end() : end].split())) for each, end in pairs])

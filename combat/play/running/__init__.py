@@ -68,6 +68,7 @@ def cast_of(scene: Scene, declared: Declared) -> list[str]:
     match declared:
         case DeclaredAttack():
             keys = [declared.actor, *declared.targets, *allies_in(scene.rules.options.read(declared.options))]
+            keys += [key for _, key in declared.spread]
         case DeclaredCheck():
             keys = [declared.actor, *declared.alike, *allies_in(scene.rules.options.read(declared.options))]
         case DeclaredDice() | DeclaredUpkeep():

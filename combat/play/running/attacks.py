@@ -22,6 +22,7 @@ from ...rules.wording import Phrase
 from .blows import settled, unknown_types
 from .leaving import begin_spell, keep_up
 from .scenery import AmongScenery, as_aimed, diverted
+from .spreading import spread_out
 from .strikes import Strike, overruled
 from .unfolding import PrefixedDice, Unfolding
 
@@ -62,6 +63,7 @@ def run_attack(scene: Scene, declared: DeclaredAttack, dice: Dice, saves: Dice, 
             needed += more.dice
     if needed:
         raise DiceNeeded(needed)
+    spread_out(card, declared, results)
     keep_up(card, opening.ability, declared.actor, opening.options.slot, declared.sustained)
     if opening.weapon.concentration:
         card.apply(settled(card.scene.creature(declared.actor)))

@@ -15,6 +15,7 @@ from ...rules.terms import Outcome
 from ...rules.wording import Phrase
 from .attacks import learned, opening_of, pay_for_attack, taken
 from .leaving import begin_spell, keep_up, leave
+from .spreading import spread_out
 from .strikes import Strike, overruled
 from .teamwork import choose, dice_of
 from .unfolding import Unfolding
@@ -43,6 +44,7 @@ def run_tag_team(
     result = strike.finish(overruled(result, declared.verdicts.get(0)), declared.damages.get(0))
     if result.outcome.lands and not (second.weapon.then_save or second.weapon.concentration):
         leave(card, second.ability, partner.who, second.target.key)
+    spread_out(card, declared, [result])
     keep_up(card, first.ability, declared.actor, first.options.slot, declared.sustained)
     for attack in (first, second):
         card.apply(scene.rules.aftermath(replace(attack, table=card.scene.table), result.outcome))

@@ -5,8 +5,9 @@ from pathlib import Path
 from ...ruleset import Reaction, Turns
 from ...teamwork import TeamRuleset
 from ...tracks import Track
+from .adversaries import attack_costs, spotlit, spreads
 from .harm import damage, half, marks, resist, wound
-from .hope import costs, seize
+from .hope import seize
 from .moves import death_moves, rest_moves, rest_of
 from .rolls import aftermath, save_dc, to_hit, trait_rolls
 from .sheets import CONDITIONS, TRAITS, HouseRules, Options, Sheet, Weapon, can_help, implied, tracks
@@ -24,7 +25,7 @@ RULESET = TeamRuleset(
     resist=resist,
     wound=wound,
     marks=marks,
-    costs=costs,
+    costs=attack_costs,
     aftermath=aftermath,
     save_dc=save_dc,
     halve=half,
@@ -46,6 +47,9 @@ RULESET = TeamRuleset(
     ),
     can_help=can_help,
     action_rolls={name: f"{name}_reaction" for name in TRAITS},
+    spreads=spreads,
+    can_spread=lambda sheet: sheet.minion or sheet.terrifying,
+    spotlit=spotlit,
     tints={"Hope": "bright", "hope": "bright", "Fear": "dark", "fear": "dark"},
     samples=Path(__file__).parent.with_suffix(".toml"),
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...creature import Creature, Ruling, ruling
 from ...damage import DAMAGE, first_pool, typed_terms, types_of, with_extras
 from ...dice.notation import parse
-from ...expression import Keep, Pool, Sum, maximised, with_pools
+from ...expression import Keep, Pool, Sum, maximised, repeated, with_pools
 from ...terms import Outcome, Term
 from ...wording import Phrase
 from .sheets import Attack, Blow, Sheet
@@ -16,7 +16,8 @@ MARKS_ARMOR = Phrase("marks_armor", "marks an Armor Slot.")
 
 def damage(attack: Attack, outcome: Outcome) -> list[Term]:
     """A critical adds the most that the dice could show. It is all summed before resistance, so it has one type."""
-    terms = with_extras(attack, weapon_dice(attack))
+    own = weapon_dice(attack)
+    terms = with_extras(attack, own + joining_in(attack, own))
     if outcome.critical:
         top = sum(maximised(term.amount) for term in terms if term.amount and term.has_dice and term.sign > 0)
         terms.append(Term("Critical", top, type=terms[0].type, note="the dice at their highest", key="critical"))
@@ -34,6 +35,8 @@ def weapon_dice(attack: Attack) -> list[Term]:
     written = weapon.damage or parse("d4").dice
     dice = Sum(tuple(replace(part, node=with_pools(part.node, counted)) for part in written.parts))
     terms = typed_terms(DAMAGE, dice, "magic" if weapon.is_spell else "physical")
+    if is_weakened(attack):
+        terms = [replace(each, note="weakened") for each in typed_terms(DAMAGE, attack.sheet.horde, terms[0].type)]
     if "powerful" in weapon.traits or "massive" in weapon.traits:
         terms = first_pool(terms, one_more_dropping_lowest, "Powerful" if "powerful" in weapon.traits else "Massive")
     if "brutal" in weapon.traits:
@@ -41,7 +44,27 @@ def weapon_dice(attack: Attack) -> list[Term]:
     return terms
 
 
+def is_weakened(attack: Attack) -> bool:
+    """A Horde's standard attack, once half or more of its Hit Points are marked."""
+    weapon, sheet = attack.weapon, attack.sheet
+    is_standard = weapon.rolls_to_hit and (weapon.is_plain or weapon.standard)
+    return bool(sheet.horde) and is_standard and 2 * attack.actor["hp"] <= sheet.max_hp
+
+
+def joining_in(attack: Attack, own: list[Term]) -> list[Term]:
+    """In a Group Attack, each of the others deals the same damage."""
+    count = len(attack.options.minions) if attack.weapon.group_attack else 0
+    return [
+        replace(term, label=f"{count} more", amount=repeated(term.amount, count), key=f"others {term.key}")
+        for term in own
+        if count and term.amount is not None
+    ]
+
+
 def one_more_dropping_lowest(pool: Pool) -> Pool:
+    # Keeping the highest drops the lowest anyway, and exploding dice with two keeps are too slow for exact odds.
+    if any(pool.keeps == (Keep("kh", kept),) for kept in range(1, pool.count + 1)):
+        return replace(pool, count=pool.count + 1)
     return replace(pool, count=pool.count + 1, keeps=(Keep("dl", 1), *pool.keeps))
 
 

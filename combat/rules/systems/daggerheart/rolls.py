@@ -12,6 +12,7 @@ from ...terms import Judge, Outcome, Plan, Term, Throw, Verdict
 from ...tracks import put
 from ...wording import Phrase
 from . import advantage
+from .adversaries import after_hit
 from .hope import costs, hope_or_fear
 from .sheets import BLAZING, DEAD, DUALITY, FATES, HIDDEN, TRAITS, UNCONSCIOUS, Attack, Attempt
 
@@ -107,7 +108,7 @@ def aftermath(attack: Attack, outcome: Outcome) -> Ruling:
         return Ruling()
     if actor.has(BLAZING):
         return ruling(put(actor.key, "fate", FATES.index(DEAD)), actor.note(DIES_BLAZING))
-    return hope_or_fear(attack, outcome).plus(ruling(*actor.lose(HIDDEN)))
+    return hope_or_fear(attack, outcome).plus(after_hit(attack, outcome), ruling(*actor.lose(HIDDEN)))
 
 
 # Action and reaction rolls

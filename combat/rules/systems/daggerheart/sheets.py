@@ -9,8 +9,21 @@ from ...creature import Condition, Creature, names_of
 from ...damage_types import DamageTypes
 from ...errors import RulesError
 from ...expression import Pool
-from ...fields import Allies, Chip, Choice, Flags, NamedNumbers, Number, OptionalNumber, Record, Toggle, Words, titled
-from ...teamwork import suits_tag_team
+from ...fields import (
+    Allies,
+    Chip,
+    Choice,
+    DiceField,
+    Flags,
+    NamedNumbers,
+    Number,
+    OptionalNumber,
+    Record,
+    Toggle,
+    Words,
+    titled,
+)
+from ...teamwork import Kin, suits_tag_team
 from ...terms import Term
 from ...tracks import Track
 
@@ -55,6 +68,11 @@ class Sheet(creature.Sheet):
     presence = Number("Presence", 0, -10, 20, role="pc")
     knowledge = Number("Knowledge", 0, -10, 20, role="pc")
     experiences = NamedNumbers("Experiences", help="For example: Tracker +2, Sailor +2")
+    minion = Number("Minion", 0, 0, 999, role="npc", help="Each time this much damage defeats one more Minion.")
+    horde = DiceField("Horde", role="npc", help="Its standard attack's damage once half its HP are marked.")
+    relentless = Number("Relentless", 0, 0, 20, role="npc", help="Spotlights in one GM turn.")
+    momentum = Toggle("Momentum", role="npc", help="A hit on a player character gains a Fear.")
+    terrifying = Toggle("Terrifying", role="npc", help="A hit gains a Fear, and those in range lose a Hope.")
 
     @property
     def tier(self) -> int:
@@ -75,6 +93,9 @@ class Weapon(core.Weapon):
     trait = Choice("Trait", "", {"": "The better of Strength and Finesse", **titled(*TRAITS)})
     traits = Flags("Features", titled("reliable", "powerful", "massive", "brutal", "deadly", "direct"))
     save = Choice("Reaction roll", "", {"": "None"} | {f"{name}_reaction": name.capitalize() for name in TRAITS})
+    group_attack = Toggle("Group Attack", group="does", help="Foes of my kind join in, and each adds this damage.")
+    hit_costs = Choice("A hit costs", "", {"": "Nothing", "stress": "1 Stress", "fear": "1 Fear"}, group="cost")
+    standard = Toggle("It is my standard attack", group="does", help="So a Horde's weakens. A plain weapon always is.")
 
 
 def can_help(ally: Creature[Sheet]) -> bool:
@@ -110,6 +131,7 @@ class Options(core.Options):
         checks=True,
         when=lambda attempt: attempt.actor.is_pc and not isinstance(attempt, core.Attack),
     )
+    minions = Kin("Joining in", prominent=True, gm_only=True, when=lambda attack: attack.weapon.group_attack)
     armor_slot = Toggle("Target marks an Armor Slot", gm_only=True, when=lambda attack: attack.target["armor"])
 
 
@@ -133,6 +155,8 @@ def tracks(each: Creature[Sheet]) -> Iterator[Track]:
     yield Track("hp", "HP", sheet.max_hp, sheet.max_hp, "bar")
     look: Literal["pips", "none"] = "pips" if sheet.stress else "none"
     yield Track("stress", "Stress", 0, sheet.stress, look, quiet=not each.is_pc, overflow="hp", fills=True)
+    if sheet.relentless and not each.is_pc:
+        yield Track("relentless", "Spotlights left", sheet.relentless, sheet.relentless, "pips", ("fight",), quiet=True)
     if each.is_pc:
         yield Track("hope", "Hope", 2, max(0, 6 - each.values.get("scars", 0)), "pips")
         yield Track("armor", "Armor", sheet.armor_score, sheet.armor_score, "pips", quiet=not sheet.armor_score)
