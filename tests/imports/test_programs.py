@@ -252,6 +252,8 @@ def horde():
 def test_a_later_foundry_adversary():
     widow = one(horde(), "daggerheart")
     assert (attacks(widow), widow.sheet["immune"]) == ({"Wick Lash": (1, "1d8+3[physical]")}, ["magic"])
+    assert said(widow, "Features") == {"Horde (1d4+1) - Passive": "Hurt, the Lamp Widow deals 1d4+1."}
+    assert widow.sheet["horde"] == "1d4+1"
 
 
 def hero():
