@@ -54,8 +54,9 @@ def _no_verdict(throw: Throw) -> Outcome:
 
 
 def spend(attempt: Attempt, outcome: Outcome, throw: Throw) -> Ruling:
-    actor, amount = attempt.actor, max(0, throw.total)
-    return ruling(actor.add(LEFT, -1), *actor.heal(amount), actor.note(REGAINS, amount=amount))
+    actor = attempt.actor
+    amount = min(max(0, throw.total), actor.tracks["hp"].most - actor["hp"])
+    return ruling(actor.add(LEFT, -1), *actor.heal(max(0, throw.total)), actor.note(REGAINS, amount=amount))
 
 
 CHECK = Check("hit_die", "Spend a Hit Die", "After a short rest", plan, spend, offered=is_open)
