@@ -11,7 +11,7 @@ from combat.rules.errors import RulesError
 from combat.rules.fields import Choice, Flags, Number, OptionalNumber, Record, quoted
 from combat.rules.ruleset import Ruleset
 from combat.rules.shared.d20 import bonus_by_level, modifier
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .drafts import MAX_ATTACKS, AttackDraft, Draft, Passage, Unreadable
 from .saves import Saves

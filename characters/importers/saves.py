@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from combat.rules.fields import quoted
 from combat.rules.shared.d20 import modifier
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 SHORT = {name[:3]: name for name in ABILITIES}
 ABILITY = r"\b(?P<ability>(?a:str|dex|con|int|wis|cha))(?:ength|terity|stitution|elligence|dom|risma)?(?![a-z])"

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from combat.rules.ruleset import Ruleset
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 from . import damage_types, fifth, srd_text, values
 from .drafts import Draft, Unreadable, skipping

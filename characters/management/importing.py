@@ -13,9 +13,10 @@ from django.db import DatabaseError
 
 from combat.rules.errors import RulesError
 from combat.rules.registry import find_ruleset
+from combat.rules.ruleset import Ruleset
 
 from ..importers import Draft, Reading, Unmapped
-from ..importers.summary import summary
+from ..importers.summary import automatic, summary
 from ..library.matching import in_role
 from ..library.saving import Destination, save
 from ..models import Campaign, Character
@@ -52,7 +53,7 @@ class ImportCommand(BaseCommand):
             reading = self.read(to, options)
             role, starts = options["role"] or "", options["starts"] or ""
             shown = [in_role(draft, role or draft.role, to.ruleset) for draft in reading.drafts]
-            self.report(replace(reading, drafts=shown), options)
+            self.report(replace(reading, drafts=shown), to.ruleset, options)
             if reading.problems and not (options["skip_broken"] and reading.drafts):
                 advice = " Mend them, or add --skip-broken." if reading.drafts else ""
                 raise CommandError(f"{len(reading.problems):,} could not be read, so nothing was saved.{advice}")
@@ -83,11 +84,11 @@ class ImportCommand(BaseCommand):
             raise CommandError("Say where it goes, with --campaign or --library, or add --dry-run.")
         return Destination(ruleset, None)
 
-    def report(self, reading: Reading, options: dict[str, Any]) -> None:
+    def report(self, reading: Reading, ruleset: Ruleset, options: dict[str, Any]) -> None:
         if options["json"] and reading.drafts:
             self.stdout.write("[\n" + ",\n".join(json.dumps(summary(draft)) for draft in reading.drafts) + "\n]")
         elif options["dry_run"] and reading.drafts:
-            self.stdout.write("\n".join(map(_described, reading.drafts)))
+            self.stdout.write("\n".join(_described(draft, ruleset) for draft in reading.drafts))
         for line in (*reading.remarks, *reading.problems[:MOST_PROBLEMS]):
             self.stderr.write(line, str)
 
@@ -102,9 +103,14 @@ def _campaign(wanted: str) -> Campaign:
     return found[0]
 
 
-def _described(draft: Draft) -> str:
+def _described(draft: Draft, ruleset: Ruleset) -> str:
     lines = [f"{draft.name} ({draft.role})"]
     labels = {"defense": "Defense", "max_hp": "HP"}
     lines += [f"  {labels[key]} {draft.sheet[key]}: {working}" for key, working in draft.workings.items()]
-    lines += [f"  {each.name}: {each.aim}; {each.damage}. {each.working}".rstrip() for each in draft.attacks]
+    lines += [
+        f"  {each.name}: {each.aim}; {each.damage}. {each.working}".rstrip()
+        for each in draft.attacks
+        if not each.folded
+    ]
+    lines += [f"  Will run {name}: {words}" for name, words in automatic(draft, ruleset)]
     return "\n".join([*lines, *(f"  Note: {note}" for note in draft.notes)])

@@ -18,7 +18,7 @@ from .fields import Number, Record
 from .odds import odds
 from .resolve import shots_of
 from .ruleset import Reaction, Ruleset, SomeAttack, SomeBlow, SomeCreature
-from .shared import fifth
+from .shared import fifth_sheets
 from .shared.classes import reached
 from .terms import Outcome
 from .tracks import SLOT, TABLE, USES, Effect, fold
@@ -214,7 +214,7 @@ class Combatant:
 
     def _attacks_in_an_action(self, stats: Weapon) -> int:
         sheet = self.creature.sheet
-        if not (isinstance(sheet, fifth.Sheet) and self.creature.is_pc and stats.rolls_to_hit) or stats.is_spell:
+        if not (isinstance(sheet, fifth_sheets.Sheet) and self.creature.is_pc and stats.rolls_to_hit) or stats.is_spell:
             return 1
         if "loading" in stats.given.get("traits", ()):
             return 1

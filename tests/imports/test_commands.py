@@ -120,3 +120,10 @@ def test_the_role_flag_overrules_the_file_and_makes_no_twins(campaign):
     assert "Bog Rat (pc)" in run("import", FOES, "--campaign", campaign.key, "--role", "pc", "--dry-run")
     run("import", FOES, "--campaign", campaign.key, "--role", "pc")
     assert [each.role for each in campaign.characters.all()] == ["pc"] * 3
+
+
+def test_a_dry_run_says_what_will_run(db, tmp_path):
+    block = "Eel\nSmall beast\nArmor Class 12\nHit Points 9\nActions\nMultiattack. The eel makes two bite attacks.\n"
+    block += "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) piercing damage."
+    (path := tmp_path / "eel.txt").write_text(block, "utf-8")
+    assert "Will run Multiattack" in run("import", path, "--ruleset", "5e", "--dry-run")

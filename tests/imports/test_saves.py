@@ -6,7 +6,7 @@ import pytest
 
 from characters.library.saving import Destination, save
 from combat.rules.shared.d20 import modifier
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .reading import json_of, noted, one, read, shared
 

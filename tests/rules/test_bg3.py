@@ -5,7 +5,7 @@ import pytest
 from combat.rules import resolve_attack
 from combat.rules.registry import find_ruleset
 from combat.rules.samples import samples
-from combat.rules.shared.fifth import SHIELD
+from combat.rules.shared.fifth_sheets import SHIELD
 
 from .scene import Scene, attack, labels, shown
 

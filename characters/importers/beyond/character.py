@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from combat.rules.shared.d20 import bonus_by_level, modifier
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 from ..drafts import Unreadable
 from ..saves import Saves

@@ -1,7 +1,7 @@
 """The pass that follows every format: a draft's passages become its printed text, abilities and sheet fields."""
 
 from combat.rules.ruleset import Ruleset
-from combat.rules.shared import fifth
+from combat.rules.shared import fifth_sheets
 
 from .. import daggerheart
 from ..drafts import Draft
@@ -14,7 +14,7 @@ def interpret(draft: Draft, ruleset: Ruleset) -> None:
         return
     if "printed" in ruleset.sheet.fields:
         draft.sheet["printed"] = printed(draft, ruleset)
-    if issubclass(ruleset.sheet, fifth.Sheet):
+    if issubclass(ruleset.sheet, fifth_sheets.Sheet):
         stat_block.read(draft, ruleset)
     if ruleset.key == daggerheart.KEY:
         adversary.interpret(draft)

@@ -3,7 +3,7 @@
 import re
 
 from combat.rules.fields import quoted
-from combat.rules.shared.fifth import TYPES
+from combat.rules.shared.fifth_sheets import TYPES
 from combat.rules.shared.skills import LABELS
 
 from ..damage_types import CONDITIONS, nonmagical

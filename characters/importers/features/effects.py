@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from combat.rules.shared.fifth import TYPES
+from combat.rules.shared.fifth_sheets import TYPES
 
 from ..fifth import HALF
 from ..prose import ABILITY, SAVE_2014, SAVE_2024, opening_damage

@@ -5,7 +5,7 @@ from typing import Any
 
 from combat.rules.abilities.owned import key_of
 from combat.rules.shared.d20 import bonus_by_level
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .monster import Feature, Monster
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from combat.rules.ruleset import Ruleset
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .. import srd_5e, values
 from ..drafts import Draft, Passage, Section

@@ -1,7 +1,7 @@
 """Creatures from version 2 of Open5e's API."""
 
 from combat.rules.ruleset import Ruleset
-from combat.rules.shared.fifth import ABILITIES
+from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .. import values
 from ..drafts import Draft, Section

@@ -3,7 +3,7 @@
 from ..abilities.owned import Catalogue, Stats
 from ..tracks import Track
 from . import features
-from .fifth import Sheet
+from .fifth_sheets import Sheet
 
 ABSENT = ("Arcane Hand", "Faithful Hound", "Geas", "Mislead", "Wind Wall")
 CHANGES: dict[str, Stats] = {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..abilities.owned import Catalogue, Stats, key_of, read_catalogue
 from .classes import reached
-from .fifth import Sheet
+from .fifth_sheets import Sheet
 
 
 def sneak_attack(sheet: Sheet) -> Stats:

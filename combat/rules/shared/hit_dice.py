@@ -11,7 +11,8 @@ from ..tracks import Track, put
 from ..wording import Phrase
 from . import d20
 from .classes import HIT_DIE
-from .fifth import Attempt, Sheet
+from .fifth import Attempt
+from .fifth_sheets import Sheet
 
 LEFT = "hit_dice"
 RESTED = Track("rested", "Has just rested", 0, 1, "none", ("fight", "long"))

@@ -14,7 +14,7 @@ from ..errors import Refused
 from ..expression import Pool
 from ..fields import Choice, Flags, Number, Record, Toggle, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, Turns, hit_points, lose_hit_points
-from ..shared import d20, death_saves, fifth, hit_dice
+from ..shared import d20, death_saves, fifth, fifth_sheets, hit_dice
 from ..shared.bg3_catalogue import CATALOGUE, SNEAK_ATTACK
 from ..shared.death_saves import STABLE
 from ..shared.fifth import feat, in_two_hands, labels, misused, ranged, shot, swung
@@ -22,7 +22,7 @@ from ..terms import Judge, Outcome, Plan, Term, Throw
 from ..tracks import Track, put
 
 FEATS = (
-    *fifth.FEATS,
+    *fifth_sheets.FEATS,
     "alert",
     "dual_wielder",
     "great_weapon_master",
@@ -62,7 +62,7 @@ CONDITIONS = (
 )
 
 
-class Sheet(fifth.Sheet):
+class Sheet(fifth_sheets.Sheet):
     defense = Number("Armour Class", 10)
     feats = Flags("Feats and features", titled(*sorted(FEATS)))
 
@@ -80,7 +80,7 @@ class HouseRules(Record):
     )
 
 
-class Weapon(fifth.Weapon):
+class Weapon(fifth_sheets.Weapon):
     condition_names = names_of(CONDITIONS)
 
 
@@ -117,7 +117,9 @@ def aiming_ability(attack: Attack) -> Term:
 def proficiency(attack: Attack) -> Term:
     term, weapon = attack.sheet.proficiency, attack.weapon
     if weapon.is_spell:
-        casts = attack.sheet.class_ in fifth.CASTERS or feat(attack, "magic_initiate") or attack.house.released_game
+        casts = (
+            attack.sheet.class_ in fifth_sheets.CASTERS or feat(attack, "magic_initiate") or attack.house.released_game
+        )
         return term if casts else term.lost("not a spellcaster")
     earned = weapon.proficient or weapon.kind == "unarmed" or (misused(attack) and improvises_well(attack))
     return term if earned else term.lost("not proficient")
@@ -312,6 +314,6 @@ RULESET = Ruleset(
     catalogue=CATALOGUE,
     implied_abilities=fifth.implied_abilities,
     concentration=lambda damage: ("concentration_save", max(10, damage // 2)),
-    reactions=(fifth.CAST_SHIELD,),
+    reactions=(fifth_sheets.CAST_SHIELD,),
     samples=Path(__file__).with_suffix(".toml"),
 )

@@ -13,7 +13,7 @@ from ..damage import with_extras
 from ..errors import Refused
 from ..fields import Chip, Choice, Flags, Number, OptionalNumber, Record, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, hit_points, lose_hit_points
-from ..shared import ammunition, d20, death_saves, features, fifth, hit_dice
+from ..shared import ammunition, d20, death_saves, features, fifth, fifth_sheets, hit_dice
 from ..shared.death_saves import DEAD, STABLE
 from ..shared.fifth import labels, misused, ranged
 from ..terms import Outcome, Plan, Term, Throw
@@ -47,14 +47,14 @@ COMES_ROUND = Phrase("comes_round", "comes round with 1 HP.")
 LESS_EXHAUSTED = Phrase("less_exhausted", "loses a level of Exhaustion.")
 
 
-class Sheet(fifth.Sheet):
+class Sheet(fifth_sheets.Sheet):
     defense = Number("Armor Class", 10)
     size = Choice("Size", "medium", d20.SIZES)
 
 
-class Weapon(fifth.Weapon):
+class Weapon(fifth_sheets.Weapon):
     condition_names = names_of(CONDITIONS)
-    traits = Flags("Properties", titled(*fifth.TRAITS, "heavy", "reach", "loading", "ammunition"))
+    traits = Flags("Properties", titled(*fifth_sheets.TRAITS, "heavy", "reach", "loading", "ammunition"))
     range = OptionalNumber("Range, in feet", high=99_999, help="Leave empty and no distance is too far.")
     long_range = OptionalNumber("Long range, in feet", high=99_999)
 
@@ -308,6 +308,6 @@ RULESET = Ruleset(
     catalogue=features.CATALOGUE,
     implied_abilities=fifth.implied_abilities,
     concentration=fifth.concentration,
-    reactions=(fifth.CAST_SHIELD,),
+    reactions=(fifth_sheets.CAST_SHIELD,),
     samples=Path(__file__).with_suffix(".toml"),
 )
