@@ -79,11 +79,13 @@ def _fighter(rules: Ruleset, character: Character, count: int = 1) -> Fighter:
 def _verdict(found: Estimate) -> str:
     if found.unfinished > 0.5:
         return "A stalemate"
-    if found.defeat >= 0.1:
+    # It goes by the figures as they are shown.
+    defeat, hp_lost, drops = (round(20 * each) / 20 for each in (found.defeat, found.hp_lost, found.someone_drops))
+    if defeat >= 0.1:
         return "Deadly"
-    if found.hp_lost >= 0.5 or found.someone_drops >= 0.5:
+    if hp_lost >= 0.5 or drops >= 0.5:
         return "Hard"
-    return "Moderate" if found.hp_lost >= 0.2 else "Easy"
+    return "Moderate" if hp_lost >= 0.2 else "Easy"
 
 
 def _roughly(share: float) -> str:

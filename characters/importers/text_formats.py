@@ -11,7 +11,8 @@ from .xml_tree import parse_xml
 from .yaml_blocks import split_yaml
 
 XML = re.compile(
-    r"\s*+(?:<\?xml\b|(?:<!--.{0,500}?-->\s*+)?<(?:!DOCTYPE )?(?:compendium|monsters?|creatures?|root|npc|pc)\b)", re.S
+    r"\s*+(?:<\?xml\b|(?:<!--.{0,500}?-->\s*+)?<(?:!DOCTYPE )?(?:compendium|monsters?|creatures?|root|npc|pc)\b)",
+    re.S | re.I,
 )
 
 

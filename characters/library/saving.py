@@ -1,5 +1,6 @@
 """Saves drafts, all or nothing. One with a name that is already there updates it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from combat.rules.errors import RulesError
+from combat.rules.fields import MAX_NAME
 from combat.rules.ruleset import Ruleset
 
 from ..copies import Batch, Pattern, make_copies
@@ -23,7 +25,11 @@ from .merging import last_weapon, merged_sheet, merged_weapon
 from .models import LibraryAttack, LibraryCreature, LibraryWeapon
 
 BATCH = 500
-REVISED = ("sheet", "stats", "source", "challenge", "imported", "role", "starts", "alias")
+REVISED = ("sheet", "stats", "source", "challenge", "imported", "role", "starts", "alias", "notes")
+IMPORT_NOTE = re.compile(
+    r"^(?:Left to the GM|Partly left to the GM|Skipped )"
+    r"|: (?:its limit is not tracked|not rolled: |the damage that a save)"
+)
 MOST_AT_THE_TABLE = 12
 """With more foes than this, a file is a bestiary and not one fight."""
 
@@ -158,6 +164,8 @@ def _revise(row: Any, draft: Draft, role: str, to: Destination, source: str) -> 
     changes: dict[str, Any] = {"imported": given | remembered}
     if not isinstance(row, Character):
         changes["source"] = source
+        own = [line for line in row.notes.splitlines() if not IMPORT_NOTE.search(line) or not draft.passages]
+        changes["notes"] = "\n".join(dict.fromkeys((*own, *draft.notes))) if draft.passages else row.notes
     if draft.role == "weapon":
         [attack] = draft.attacks
         changes["stats"] = merged_weapon(to.ruleset, row.stats, attack, draft, last_weapon(last, attack.name, source))
@@ -189,6 +197,10 @@ def _save_attacks(owners: list[tuple[Any, Draft]], to: Destination, source: str)
                 added.append(_attack(owner, attack.name, attack.stats, to))
                 continue
             last = last_weapon(owner.imported, attack.name, source)
+            if last is None and _is_another_kind(row.stats, attack.stats):
+                model.objects.filter(pk=row.pk).update(name=f"{row.name[: MAX_NAME - 8]} (yours)")
+                added.append(_attack(owner, attack.name, attack.stats, to))
+                continue
             if (stats := merged_weapon(to.ruleset, row.stats, attack, draft, last)) != row.stats:
                 row.stats = stats
                 changed.append(row)
@@ -196,6 +208,12 @@ def _save_attacks(owners: list[tuple[Any, Draft]], to: Destination, source: str)
     _update(changed)
     for start in range(0, len(stale), BATCH):
         model.objects.filter(pk__in=stale[start : start + BATCH]).delete()
+
+
+def _is_another_kind(stored: object, given: dict[str, Any]) -> bool:
+    """A weapon that the GM made to stand in for a trait or a Multiattack must not be mixed into the real one."""
+    is_ability = "sequence" in given or "when" in given
+    return is_ability and isinstance(stored, dict) and not {"sequence", "when"} & set(stored)
 
 
 def _replaced(draft: Draft, last: dict[str, Any]) -> list[str]:

@@ -9,6 +9,7 @@ from ..log.sheets import Member
 from ..log.sight import Sight
 from ..play.checks import usual_checks
 from ..rules.abilities.owned import key_of
+from ..rules.creature import PARTLY
 
 DETAILS = "Details"
 SHARED = ("minion", "horde", "relentless")
@@ -37,6 +38,8 @@ class Paragraph:
     pieces: tuple[Piece, ...]
     runs: bool | None
     """Whether ToHit runs it. None for what is no trait or action."""
+    mark: str = ""
+    """What the GM has to do about it."""
 
 
 def stat_block(sight: Sight, member: Member) -> list[Paragraph]:
@@ -44,8 +47,9 @@ def stat_block(sight: Sight, member: Member) -> list[Paragraph]:
     if not sight.viewer.is_gm:
         return []
     checks = {each.key for each in usual_checks(sight.scene)}
-    section, paragraphs = "", []
-    for line in filter(None, map(str.strip, member.printed.splitlines())):
+    printed, _, partly = member.printed.partition(f"## {PARTLY}")
+    section, paragraphs, in_part = "", [], set(map(_bare, partly.strip().splitlines()))
+    for line in filter(None, map(str.strip, printed.splitlines())):
         if line.startswith("## "):
             section = line.removeprefix("## ")
             continue
@@ -53,8 +57,19 @@ def stat_block(sight: Sight, member: Member) -> list[Paragraph]:
         if not stop or len(name) > LONGEST_NAME:
             name, text = "", line
         runs = _runs(member, name) if name and section != DETAILS else None
-        paragraphs.append(Paragraph(section, name, tuple(_pieces(text, checks)), runs))
-    return paragraphs
+        mark = _mark(member, _bare(name), in_part) if runs else "" if runs is None else "Your call"
+        paragraphs.append(Paragraph(section, name, tuple(_pieces(text, checks)), runs, mark))
+    # In a fight, what it does matters more than its languages.
+    return sorted(paragraphs, key=lambda each: each.section == DETAILS)
+
+
+def _mark(member: Member, name: str, in_part: set[str]) -> str:
+    if name in in_part or name.endswith("spellcasting"):
+        return "Partly automatic"
+    whens = [each.stats.when for each in member.weapons if _bare(each.name) == name]
+    if whens[:1] == ["option"]:
+        return "Tick it"
+    return "On the card" if whens and whens[0].startswith(("after_", "when_")) else "Automatic"
 
 
 def _runs(member: Member, printed_name: str) -> bool:

@@ -28,7 +28,7 @@ def _summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: We
         actor=actor, target=target, weapon=weapon, options=rules.options(), house=house, table=rules.table(0, {})
     )
     if weapon.sequence:
-        return f"{shots_of(rules, attack)} attacks"
+        return "1 attack" if shots_of(rules, attack) == 1 else f"{shots_of(rules, attack)} attacks"
     if weapon.helps or (weapon.gives == "nothing" and weapon.always_lands):
         return _tidied(own_terms(attack.ability, actor, target)) if weapon.damage and weapon.gives != "nothing" else ""
     try:

@@ -49,7 +49,7 @@ class Lineup:
 
 def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     """None if there is nobody to attack with, or nobody to attack."""
-    scene, choices = sight.scene, _attacker_choices(sight)
+    scene, choices = sight.scene, _attacker_choices(sight, data.get("actor", ""))
     if not choices:
         return None
     choice = data.get("actor", "") if data.get("actor") in choices else _likeliest(sight, choices)
@@ -88,14 +88,16 @@ def _unlikely(actor: Member, weapon: Weapon, target: SomeCreature) -> tuple[bool
     return target.key == actor.key, target.role == actor.role, target.is_down
 
 
-def _attacker_choices(sight: Sight) -> dict[str, list[Member]]:
+def _attacker_choices(sight: Sight, chosen: str) -> dict[str, list[Member]]:
     """Each character that this viewer plays; and before the first of a group, all of it that can still act."""
     scene, choices = sight.scene, {}
     mine = sorted((each for each in sight.members if sight.viewer.plays(each.key)), key=lambda each: each.role == "pc")
     groups: dict[str, list[Member]] = {}
     for member in mine:
         creature = scene.creature(member.key) if member.group else None
-        if creature and not creature.is_out and not creature.helpless and not scene.is_hidden(member.key):
+        # A form that was drawn before its group's first member was stunned still goes by that one's key.
+        able = creature and not creature.is_out and (not creature.helpless or chosen == TOGETHER + member.key)
+        if able and not scene.is_hidden(member.key):
             groups.setdefault(member.group, []).append(member)
     for member in mine:
         group = groups.get(member.group, [])

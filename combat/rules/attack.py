@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from .abilities import costs
 from .abilities.lasting import Clock, effect_of
-from .abilities.owned import Owned
+from .abilities.owned import Owned, key_of
 from .abilities.record import Ability
 from .creature import Creature, Edge, S_co, Sheet, Status
 from .dice.notation import Secrecy, parse
@@ -135,7 +135,7 @@ def _amounts(attack: "AnyAttack") -> list[Chip]:
 
 def _optional(attempt: "AnyAttempt") -> list[Chip]:
     found = (each for each in attempt.actor.abilities if each.stats.when == "option")
-    return [Chip(each.key, each.name) for each in found if attempt.fits(each.stats.only_with)]
+    return [Chip(each.key, each.name) for each in found if attempt.can_use(each.stats)]
 
 
 class Options(Record):
@@ -196,7 +196,7 @@ class Attempt(Generic[S_co, O_co, H_co]):
     def chosen(self) -> list[Owned]:
         """The abilities that were ticked for this roll."""
         ticked = (each for each in self.actor.abilities if each.key in self.options.using)
-        return [each for each in ticked if each.stats.when == "option" and self.fits(each.stats.only_with)]
+        return [each for each in ticked if each.stats.when == "option" and self.can_use(each.stats)]
 
     @property
     def effects(self) -> list[Status]:
@@ -213,6 +213,9 @@ class Attempt(Generic[S_co, O_co, H_co]):
 
     def fits(self, only_with: str) -> bool:
         return not only_with
+
+    def can_use(self, option: Weapon) -> bool:
+        return self.fits(option.only_with) and not option.only_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -260,6 +263,12 @@ class Attack(Attempt[S_co, O_co, H_co], Generic[S_co, W_co, O_co, H_co]):
 
     def bears_on(self, effect: Status) -> bool:
         return self.fits(effect.only_with)
+
+    def can_use(self, option: Weapon) -> bool:
+        """Each attack of a Multiattack is asked in its turn."""
+        names = [name for name, _ in self.weapon.sequence] or [self.name]
+        named = not option.only_for or any(key_of(name).startswith(key_of(option.only_for)) for name in names)
+        return named and (bool(self.weapon.sequence) or self.fits(option.only_with))
 
     def fits(self, only_with: str) -> bool:
         weapon, sheet = self.weapon, self.sheet

@@ -15,6 +15,8 @@ Role: TypeAlias = Literal["pc", "npc"]
 Edge: TypeAlias = Literal["advantage", "disadvantage", ""]
 MAX_DEFENSE = 99
 MAX_NOTES, MAX_PRINTED = 10_000, 40_000
+PARTLY = "Partly left to the GM"
+"""The heading, in a printed stat block, over the names of what runs only in part."""
 ALWAYS_STORED = ("name", "condition", "attack", "save", "check", "damage", "defense", "until")
 """Of a status. The rest are left out while they are empty."""
 

@@ -43,7 +43,8 @@ def is_unaffected(rules: Ruleset, attack: SomeAttack) -> bool:
     """Then nothing is rolled."""
     weapon, target = attack.weapon, attack.target
     if is_exempt(weapon, target):
-        return True
+        # A bite still wounds one who is spared its curse.
+        return not (weapon.rolls_to_hit and weapon.gives == "damage")
     if not weapon.allows_save or weapon.is_plain or weapon.then_save:
         return False
     return _is_immune(

@@ -311,3 +311,17 @@ def test_concentration_ends_with_its_only_target():
         held,
         step("damage", at="Brute", amount="60", expect=after),
     )
+
+
+def test_an_attack_wounds_one_who_is_spared_its_further_save():
+    curse = STING | {"only_types": ["humanoid"], "conditions": ["poisoned"], "rounds": 2}
+    after = {"Ana": {"hp": 27, "lacks": ["poisoned"]}}
+    fight("5e", [hero(type="fey"), brute(curse)], use("Brute", "Sting", "Ana", d20=[15], d6=[3], expect=after))
+
+
+def test_an_option_in_a_multiattack_goes_with_its_own_attack_and_only_as_often_as_it_is_paid_for():
+    charge = {"name": "Charge", "when": "option", "only_for": "Horn", "damage": "10", "per": "turn"}
+    foe = brute(CLUB | {"name": "Horn"}, charge, {"name": "All", "sequence": ["Club 1", "Horn 2"]})
+    attack = use("Brute", "All", "Ana", options={"using": ["charge"]}, d20=[15] * 3, d6=[1] * 3)
+    answers = fight("5e", [hero(), foe], step("start", order=["Brute", "Ana"]), attack)
+    assert [each["damage"] for each in answers[1]["results"]] == [1, 11, 1]

@@ -4,7 +4,7 @@ import pytest
 
 from combat.display.stat_block import stat_block
 
-from .party import Party
+from .party import CLUB, Party
 
 PRINTED = """## Details
 Speed. 30 ft.
@@ -22,9 +22,9 @@ def t(owner, dice):
 def test_each_trait_is_marked_and_its_dice_and_difficulties_can_be_tapped(t):
     paragraphs = stat_block(t.gm.sight, t.gm.sight.scene.members[t.ogre.key])
     assert [(each.name, each.runs) for each in paragraphs] == [
-        ("Speed", None),
         ("Quokka Stench", False),
         ("Club (Recharge 6)", True),
+        ("Speed", None),
     ]
     assert [piece.dice or piece.ask for each in paragraphs for piece in each.pieces if piece.dice or piece.ask] == [
         "check=constitution_save&difficulty=12",
@@ -51,3 +51,10 @@ def test_players_get_none_of_a_foes_text_and_no_card_keeps_it(t):
     seen = " ".join((*(t.bos.get(path).text for path in paths), *t.campaign.entry_set.values_list("body", flat=True)))
     assert [word for word in ("Quokka", "zzyzx", "wombat") if word in seen] == []
     assert "wombat" in t.anas.get("sheet/").text
+
+
+def test_a_mark_says_what_is_left_for_the_gm_to_do(t):
+    own = {"Club": CLUB, "Pack": {"when": "option", "to_attacks": "2"}, "Parry": {"when": "when_hit", "to_defense": 2}}
+    foe = t.foe("Wolf", weapons=own, printed="Club. a\nPack. b\nParry. c\nHowl. d\n## Partly left to the GM\nClub")
+    marks = [each.mark for each in stat_block(t.gm.sight, t.gm.sight.scene.members[foe.key])]
+    assert marks == ["Partly automatic", "Tick it", "On the card", "Your call"]

@@ -9,7 +9,7 @@ from ..drafts import AttackDraft
 from ..prose import ATTACK, after_damage, opening_damage
 from . import effects
 from .monster import NO_ROLL, Feature, Monster
-from .multiattack import COUNTS, Arm, Routine, routines
+from .multiattack import COUNTS, Routine, Usable, routines
 
 LEGENDARY = "Legendary Actions"
 MOVED = re.compile(
@@ -55,13 +55,19 @@ def _options(monster: Monster, feature: Feature, rest: str) -> bool:
     name = feature.name[: MAX_NAME - 9]
     more = MORE_IF.search(feature.text.removesuffix(rest))
     extra = opening_damage(more[1])[0] if more else ""
-    if extra and monster.add(f"{name} (extra)", {"when": "option", "damage": extra}, feature.text):
+    if extra and monster.add(f"{name} (extra)", {"when": "option", "damage": extra, "only_for": name}, feature.text):
         monster.forget(f"{feature.name}: not rolled: {extra} more")
     if not (moved := MOVED.fullmatch(rest)):
         return False
     extra, left = opening_damage(moved[1] or moved[2])
     effect = effects.on_hit(re.sub(r"^(?:,? and )?(?=has )", "it ", left))
-    stats = {"when": "option", "only_with": "melee_weapon", "damage": extra, **monster.after_hit(effect)}
+    stats = {
+        "when": "option",
+        "only_with": "melee_weapon",
+        "only_for": name,
+        "damage": extra,
+        **monster.after_hit(effect),
+    }
     if not effect.whole or not monster.add(f"{name} (charge)", stats, feature.text):
         return False
     monster.forget(f"{feature.name}: not rolled: the ")
@@ -77,7 +83,7 @@ def add_action(monster: Monster, feature: Feature, price: dict[str, Any]) -> boo
         stats = {"kind": "melee_spell", "resolution": resolution, "save": f"{effect.save}_save", "save_dc": effect.dc}
         stats |= monster.lasting(effect) | ({"damage": effect.damage} if effect.damage else {"does": "nothing"})
     elif heals := HEALS.search(feature.text):
-        stats = {"whom": "ally" if heals[1] == "target" else "self", "does": "healing", "damage": heals[2]}
+        stats = {"whom": "self" if monster.is_named(heals[1]) else "ally", "does": "healing", "damage": heals[2]}
         effect.whole = feature.text[heals.end() :] in ("", ".")
     elif price:
         stats = dict(NO_ROLL)
@@ -92,7 +98,7 @@ def add_action(monster: Monster, feature: Feature, price: dict[str, Any]) -> boo
 
 def add_sequences(monster: Monster, feature: Feature, price: dict[str, Any]) -> bool:
     """A row for each choice. The first has the printed name."""
-    choices, whole = routines(feature.text, _arms(monster))
+    choices, whole = routines(feature.text, _attacks(monster))
     added = 0
     for choice in choices:
         name = f"{feature.name} ({_listed(choice)})" if added else feature.name
@@ -112,15 +118,15 @@ def _listed(choice: Routine) -> str:
     )
 
 
-def _arms(monster: Monster) -> list[Arm]:
+def _attacks(monster: Monster) -> list[Usable]:
     """A sequence does not pay for its parts, so what has a price is left out."""
-    arms = []
+    attacks = []
     for attack in monster.draft.attacks:
         stats = attack.stats
         if stats.get("resolution", "attack") == "attack" and not stats.get("uses") and not stats.get("spends"):
             ranged = str(stats.get("kind")).startswith("ranged")
-            arms.append(Arm(attack.name, not ranged, ranged or "thrown" in stats.get("traits", ())))
-    return arms
+            attacks.append(Usable(attack.name, not ranged, ranged or "thrown" in stats.get("traits", ())))
+    return attacks
 
 
 def add_legendary(monster: Monster, feature: Feature) -> bool:

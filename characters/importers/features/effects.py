@@ -93,11 +93,14 @@ def on_failed_save(text: str) -> Effect:
     lines = sentences(text)
     at = next((index for index, line in enumerate(lines) if SAVE.search(line) or SAVE_2024.search(line)), None)
     if at is None or len({*SAVE_2014.findall(text), *SAVE_2024.findall(text)}) > 1:
-        return Effect(whole=False)
+        halved = any(re.match(r"if the saving throw is successful, .{1,30} half .{0,30}damage", each) for each in lines)
+        return Effect(half=halved, whole=False)
     effect, who = Effect(), lines[at].partition(" must ")[0]
     only = re.match(r"(?:one|each) (humanoid|beast|undead)\b", who)
     spared = re.search(r"(?<=\bnon-)[a-z]+|(?<=that isn't )an? [a-z]+", who)
-    _limit_types(effect, only[1] if only else "", spared[0] if spared else "")
+    _limit_types(
+        effect, only[1] if only else "", spared[0] if spared else "undead construct" if " living " in who else ""
+    )
     return _saved_against(effect, lines[at], lines[at + 1 :])
 
 
@@ -184,6 +187,11 @@ def _continued(effect: Effect, lines: list[str]) -> Effect:
             effect.more["ends_early"] = [*effect.more.get("ends_early", []), "hurt"]
         elif meanwhile := MEANWHILE.match(line):
             _meanwhile(effect, meanwhile[1])
+        elif re.match(r"th(?:e|is) (?:effect|condition) (?:lasts|ends at) ", line) and not {"ends", "rounds"} & set(
+            effect.more
+        ):
+            # With its end unread, it would never end.
+            effect.conditions, effect.whole = [], False
         elif line != "after 1 minute, it succeeds automatically":
             effect.whole = False
     return effect

@@ -74,6 +74,11 @@ class Monster:
                 return self.unclaimed.pop(index)
         return None
 
+    def is_named(self, words: str) -> bool:
+        """Whether a sentence's subject is the creature itself, and not one that it affects."""
+        subject = words.lower().removeprefix("the ")
+        return not re.search(r"\b(?:target|creatures?|all(?:y|ies)|attacker|rider|any|no|each|another)\b", subject)
+
     def has_row(self, name: str) -> bool:
         return any(each.name.casefold() == name.casefold() for each in self.draft.records)
 

@@ -55,7 +55,7 @@ Routine: TypeAlias = tuple[tuple[str, int], ...]
 """Attacks by name, each with how many times it is made."""
 
 
-class Arm(NamedTuple):
+class Usable(NamedTuple):
     """An attack that a sequence can name."""
 
     name: str
@@ -63,9 +63,9 @@ class Arm(NamedTuple):
     ranged: bool
 
 
-def routines(text: str, arms: Sequence[Arm]) -> tuple[list[Routine], bool]:
+def routines(text: str, attacks: Sequence[Usable]) -> tuple[list[Routine], bool]:
     """The choices, in the printed order; and whether they cover all that the text says."""
-    reader = _Reader(arms)
+    reader = _Reader(attacks)
     for line in sentences(re.sub(r" ?\([^()]{1,40}\)", "", text))[:8]:
         reader.read(line)
     found = [each for each in reader.found if 0 < sum(count for _, count in each) <= MAX_IN_SEQUENCE]
@@ -74,12 +74,12 @@ def routines(text: str, arms: Sequence[Arm]) -> tuple[list[Routine], bool]:
     return ordered[:MAX_CHOICES], reader.whole and len(ordered) <= MAX_CHOICES
 
 
-def named(words: str, arms: Sequence[Arm]) -> str:
+def named(words: str, attacks: Sequence[Usable]) -> str:
     """The attack that "its claws" or "stinger" means. Empty if there is none, or several."""
     wanted = _stems(re.sub(rf"^(?:with )?{ITS}", "", words))
-    if exact := [arm.name for arm in arms if _stems(arm.name) == wanted]:
+    if exact := [attack.name for attack in attacks if _stems(attack.name) == wanted]:
         return exact[0]
-    near = [arm.name for arm in arms if wanted and _stems(arm.name)[-len(wanted) :] == wanted]
+    near = [attack.name for attack in attacks if wanted and _stems(attack.name)[-len(wanted) :] == wanted]
     return near[0] if len(near) == 1 else ""
 
 
@@ -102,8 +102,8 @@ def _mixes(names: Sequence[str], count: int) -> list[Routine]:
 
 
 class _Reader:
-    def __init__(self, arms: Sequence[Arm]) -> None:
-        self.arms = arms
+    def __init__(self, attacks: Sequence[Usable]) -> None:
+        self.attacks = attacks
         self.found: list[Routine] = []
         self.whole = True
 
@@ -113,7 +113,7 @@ class _Reader:
             pass
         elif swap := IN_PLACE.search(line) or REPLACE.search(line):
             self._swap(swap["new"], swap["old"], swap["count"] or "one")
-        elif (also := ALSO.fullmatch(line)) and (name := named(also[2], self.arms)):
+        elif (also := ALSO.fullmatch(line)) and (name := named(also[2], self.attacks)):
             self.found += [_routine([*each, (name, COUNTS[also[1]])]) for each in self.found]
         elif hybrid := re.fullmatch(r"in hybrid form, it can attack like [a-z ]+? or make (.+)", line):
             self.found += self._choice(hybrid[1])
@@ -121,7 +121,12 @@ class _Reader:
             body, _, unread = line[makes.end() :].partition(", each of which ")
             # "It can use its Frightful Presence" is a choice of its own only if it is offered as one.
             if not body.startswith(("can use", "uses")) or re.search(r"(?:twice|times)$", body):
-                self.found += [each for choice in OR.split(body)[:MAX_CHOICES] for each in self._choice(choice)]
+                made = [each for choice in OR.split(body)[:MAX_CHOICES] for each in self._choice(choice)]
+                adds = re.search(r"\b(then|also)\b", makes[0]) if self.found else None
+                made = [_routine([*first, *more]) for first in self.found for more in made] if adds else made
+                if adds and adds[1] == "then" and made:
+                    self.found, before = [], 0
+                self.found += made[: 4 * MAX_CHOICES]
             self.whole &= not unread and "can use" not in makes[0]
         self.whole &= len(self.found) > before
 
@@ -146,19 +151,21 @@ class _Reader:
     def _item(self, text: str) -> list[tuple[str, int]]:
         for pattern in ITEMS:
             if found := pattern.fullmatch(text):
-                names = [named(each, self.arms) for each in re.split(r",? (?:or|and) |, ", found["names"])[:6]]
+                names = [named(each, self.attacks) for each in re.split(r",? (?:or|and) |, ", found["names"])[:6]]
                 if any(names) and (" and " not in found["names"] or text.endswith("combination")):
                     self.whole &= all(names)
                     return [(name, COUNTS[found["count"] or "one"]) for name in names if name]
         return []
 
     def _any(self, count: int, way: str, only_one: str, apart: bool) -> list[Routine]:
-        names = [arm.name for arm in self.arms if not way or (arm.melee if way == "melee" else arm.ranged)]
+        names = [
+            attack.name for attack in self.attacks if not way or (attack.melee if way == "melee" else attack.ranged)
+        ]
         if apart:
             return [tuple((name, 1) for name in each) for each in islice(combinations(names[:8], count), MAX_CHOICES)]
         if not only_one:
             return _mixes(names, count)
-        if not (single := named(only_one, self.arms)):
+        if not (single := named(only_one, self.attacks)):
             self.whole = False
             return _mixes([name for name in names if not set(_stems(name)) & set(_stems(only_one))], count)
         others = [name for name in names if name != single]
@@ -166,9 +173,9 @@ class _Reader:
 
     def _swap(self, new: str, old: str, count: str) -> None:
         """Where what takes an attack's place is no attack roll, it has its own button, and the rest are a choice."""
-        name = named(new, self.arms)
+        name = named(new, self.attacks)
         self.whole &= bool(name)
-        olds = {named(each, self.arms) for each in old.split(" or ")} if old not in ("", "other", "melee") else None
+        olds = {named(each, self.attacks) for each in old.split(" or ")} if old not in ("", "other", "melee") else None
         taken = COUNTS.get(count, 1)
         for _ in range(3 if count == "any" and name else 1):
             self.found += [

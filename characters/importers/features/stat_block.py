@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from combat.rules.creature import PARTLY
 from combat.rules.ruleset import Ruleset
 
 from ..drafts import Draft
@@ -29,6 +30,9 @@ def read(draft: Draft, ruleset: Ruleset) -> None:
     monster.forget("Left to the GM: ")
     if monster.partly:
         draft.notes.append(f"Partly left to the GM: {', '.join(dict.fromkeys(monster.partly))}.")
+        monster.give(
+            printed="\n".join((draft.sheet.get("printed", ""), f"## {PARTLY}", *dict.fromkeys(monster.partly)))
+        )
     if left:
         draft.notes.append(f"Left to the GM: {', '.join(left)}.")
 

@@ -28,6 +28,7 @@ def read(monster: Monster, feature: Feature) -> bool:
     text = ". ".join(effects.sentences(feature.text))
     if re.match(rf"{WHO} weapon attacks are magical(?:$|\.| and deal .*included)", text):
         monster.give(magic_weapons=True)
+        monster.partly += [feature.name] if ". " in text and "included" not in text else []
         return "magic_weapons" in monster.draft.sheet
     stats = next(filter(None, (reader(monster, feature, text) for reader in READERS)), None)
     if not stats or not monster.add(feature.name, feature.limit | stats, feature.text):
@@ -68,6 +69,9 @@ def _regeneration(monster: Monster, feature: Feature, text: str) -> Stats | None
         return None
     stopped = re.search(r"\. if [^.]{1,40} takes ([^.]{1,100}), this trait (?:doesn't|does not) function", text)
     types = [word for word in re.findall("[a-z]+", stopped[1]) if word in DAMAGE_TYPES] if stopped else []
+    known = ("this trait doesn't function", "this trait does not function", "dies only if")
+    if not all(any(words in line for words in known) for line in effects.sentences(text)[1:]):
+        return None
     if found[3] or (not types and "function" in text):
         monster.partly.append(feature.name)
     while_down = not found[2] and "dies only if" in text
@@ -92,7 +96,7 @@ def _undead_fortitude(monster: Monster, feature: Feature, text: str) -> Stats | 
 def _advantage(monster: Monster, feature: Feature, text: str) -> Stats | None:
     """Pack Tactics, Blood Frenzy and their like: the GM says when."""
     found = re.match(r"[^.]{0,80}?\bhas advantage on (?:an )?(melee )?attack rolls? against [^.]+$", text)
-    if not found:
+    if not found or not monster.is_named(re.split("[,;] ", text.partition(" has advantage")[0])[-1]):
         return None
     return {"when": "option", "grants": ["advantage_attacks"], **({"only_with": "melee_weapon"} if found[1] else {})}
 
@@ -114,7 +118,10 @@ def _charge(monster: Monster, feature: Feature, text: str) -> Stats | None:
     effect = effects.on_hit(rest)
     if not extra and not effect.save:
         return None
-    stats = {"when": "option", "only_with": "melee_weapon", "damage": extra, **monster.after_hit(effect)}
+    stats = {"when": "option", "only_with": "melee_weapon", "damage": extra, "per": "turn", **monster.after_hit(effect)}
+    weapon = re.search(r" with (?:an?|its) ([a-z]{1,20}?)s?\b", found[0])
+    names = [each.name for each in monster.draft.attacks if weapon and each.name.lower().startswith(weapon[1])]
+    stats |= {"only_for": names[0].partition(" (")[0]} if names else {}
     if not effect.whole:
         monster.partly.append(feature.name)
     return stats

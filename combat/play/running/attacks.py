@@ -8,7 +8,7 @@ from ...log.entries import DeclaredAttack, DeclaredRoll, Report, Stats
 from ...log.scene import Scene
 from ...log.state import set_standing
 from ...rules import reactions
-from ...rules.abilities.costs import usual_slot
+from ...rules.abilities.costs import can_pay, usual_slot
 from ...rules.abilities.lasting import sustaining
 from ...rules.abilities.owned import Owned
 from ...rules.creature import MAX_DEFENSE, ruling
@@ -50,7 +50,8 @@ def run_attack(scene: Scene, declared: DeclaredAttack, dice: Dice, saves: Dice, 
     shots = _shots(scene, opening, declared)
     pay_for_attack(card, opening, declared)
     card.apply(ruling(*unknown_types(scene, (part.type for part in opening.options.extra_damage.parts))))
-    if scene.fight.shown_turn and not opening.in_turn:
+    is_legendary = opening.weapon.spends.casefold().startswith("legendary")
+    if scene.fight.shown_turn and not opening.in_turn and not is_legendary:
         card.apply(ruling(opening.actor.note(OUT_OF_TURN)))
     for place, shot in enumerate(shots):
         card.apply(reactions.raised(taken(scene, declared, place), shot.target))
@@ -109,7 +110,7 @@ def pay_for_attack(card: Unfolding, opening: SomeAttack, declared: DeclaredAttac
     card.apply(card.rules.costs(opening))
     if not declared.sustained:
         card.pay(declared.actor, opening.ability, opening.options.slot, opening.options.amount)
-    for ability in opening.chosen:
+    for ability in () if declared.parts else opening.chosen:
         card.pay(declared.actor, ability, usual_slot(opening.actor, ability), amount=1)
 
 
@@ -144,6 +145,8 @@ def _shoot(
         target=card.scene.creature(shot.target),
         options=opening.options.but(**{**own_options, **reactions.switched_on(reacted, "hit", "damage")}),
     )
+    if declared.parts:
+        attack = _with_options_paid(card, attack)
     # Dice with the same keys show the same faces, which is how several targets share one roll.
     own = PrefixedDice(dice, shot.prefix, f"{name or 'Shot'} {shot.number}: ") if shot.number else dice
     answers = [each for each in declared.answers if each.place == place and not each.save_id]
@@ -156,6 +159,16 @@ def _shoot(
     if declared.parts:
         card.apply(scene.rules.aftermath(attack, result.outcome))
     return replace(result, name=name)
+
+
+def _with_options_paid(card: Unfolding, attack: SomeAttack) -> SomeAttack:
+    """Each attack of a Multiattack pays for the options that fit it, for as long as it can."""
+    key, paid = attack.actor.key, []
+    for ability in attack.chosen:
+        if can_pay(card.scene.creature(key), card.scene.table, ability, card.start.clock):
+            card.pay(key, ability, usual_slot(card.scene.creature(key), ability), amount=1)
+            paid.append(ability.key)
+    return replace(attack, options=attack.options.but(using=tuple(paid)))
 
 
 def _attacker(card: Unfolding, opening: SomeAttack) -> SomeCreature:

@@ -192,7 +192,7 @@ class Strike:
         needs_save = stats.then_save or (own is None and stats.allows_save)
         if needs_save and (further is None or further.waiting or further.outcome.lands):
             return
-        if own is None and is_exempt(stats, card.scene.creature(key)):
+        if is_exempt(stats, card.scene.creature(key)):
             return
         failed = further or own
         if own is None:
