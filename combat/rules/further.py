@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from .abilities.record import EFFECT
+from .abilities.record import EFFECT, SIZES
 from .attack import Rider, Weapon
 from .damage import own_terms
 from .ruleset import Ruleset, SomeAttack, SomeCreature
@@ -20,8 +20,10 @@ class FurtherSave(NamedTuple):
 
 
 def is_exempt(stats: Weapon, target: SomeCreature) -> bool:
-    """Only where its sheet gives a type."""
-    kind = target.sheet.creature_type
+    """Only where its sheet shows it."""
+    kind, size = target.sheet.creature_type, target.sheet.given.get("size")
+    if stats.up_to_size and size in SIZES and SIZES.index(size) > SIZES.index(stats.up_to_size):
+        return True
     return bool(kind) and (kind in stats.not_types or (bool(stats.only_types) and kind not in stats.only_types))
 
 

@@ -25,7 +25,8 @@ def test_a_pasted_stat_block_can_be_attacked(screens, owner, dice):
     dice.next(d20=[10], d8=[6])
     roll(phone)
     expect(cards(phone)).to_have_accessible_name("Wren, Sword: at Marsh Warden, 15, hit, 9 slashing.")
-    expect(figure(admin, "Marsh Warden")).to_contain_text("17 / 26 HP")
+    # It resists a sword that is not magical, and only the GM is told.
+    expect(figure(admin, "Marsh Warden")).to_contain_text("22 / 26 HP")
 
 
 def test_a_spreadsheet_is_mapped_into_the_library_and_added_to_a_fight_from_a_phone(screens, owner):

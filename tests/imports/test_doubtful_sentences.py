@@ -2,6 +2,7 @@
 
 import pytest
 
+from ..play.fights import fight, step
 from .reading import one
 
 CLAW = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) slashing damage."
@@ -39,3 +40,12 @@ def test_a_charge_goes_with_the_attack_that_it_names():
     assert (
         rows(f"Charge. {text} turn, the target takes an extra 7 (2d6) piercing damage.")["Charge"]["only_for"] == "Tail"
     )
+
+
+def test_a_size_limit_spares_one_whose_sheet_shows_it_is_larger(db):
+    block = f"Imp\nSmall fiend\nArmor Class 12\nHit Points 9\nActions\nClaw. {CLAW}"
+    block += " If the target is a Large or smaller creature, it has the Prone condition."
+    cast = [{"import": block}, {"name": "Ox", "size": "large"}, {"name": "Whale", "size": "huge"}]
+    claw = {"by": "Imp", "what": "Claw", "d20": [15], "d6": [1]}
+    ox, whale = {"Ox": {"has": ["prone"]}}, {"Whale": {"hp": 7, "lacks": ["prone"]}}
+    fight("5e", cast, step("use", at="Ox", expect=ox, **claw), step("use", at="Whale", expect=whale, **claw))

@@ -44,7 +44,7 @@ def rider(words, ruleset="5e"):
         (
             ". If the target is a Large or smaller creature, it has the Grappled condition (escape DC 12), and it has "
             "the Restrained condition until the grapple ends.",
-            {"conditions": ["grappled", "restrained"]},
+            {"conditions": ["grappled", "restrained"], "up_to_size": "large"},
         ),
         (
             ", and the target has the Poisoned condition until the start of the thing's next turn.",

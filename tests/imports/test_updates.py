@@ -242,3 +242,19 @@ def test_a_column_mapping_is_remembered_for_its_gm_though_columns_move(gm, campa
     assert "No column was recognised" in paste(gm, campaign, "Name,Panzer,Leben,A,B,C,D,E\nX,1,2,3,4,5,6,7").text
     gm.force_login(outsider)
     assert "No column was recognised" in paste(gm, make_campaign(outsider, "5e"), moved).text
+
+
+def test_a_weapon_that_stood_in_for_a_multiattack_is_kept_beside_the_real_one(campaign):
+    make_character(campaign, "Marsh Warden", "npc", {"Multiattack": {"damage": "2d6+6"}})
+    bring(campaign, warden() + "Multiattack. The warden makes two sling attacks.")
+    rows = dict(campaign.characters.get().weapons.values_list("name", "stats"))
+    assert (rows["Multiattack (yours)"], "damage" in rows["Multiattack"]) == ({"damage": "2d6+6"}, False)
+
+
+def test_importing_again_takes_back_its_old_notes_and_keeps_the_gms(campaign):
+    shelf, reading = Destination(campaign.rules, campaign.owner_id), read(warden())
+    save(reading.drafts, shelf, reading.format)
+    mine = LibraryCreature.objects.filter(name="Marsh Warden")
+    mine.update(notes="Left to the GM: Multiattack.\nGuards the ford.")
+    save(reading.drafts, shelf, reading.format)
+    assert mine.get().notes.splitlines() == ["Guards the ford.", *reading.drafts[0].notes]

@@ -96,7 +96,7 @@ def test_the_forms_that_need_an_ability_can_be_posted(owner, dice):
     def use(person, actor):
         assert person.post("attack/", actor=actor.key, weapon=actor.weapons.get().key, target=hero.key) == ""
 
-    for ending in ("stop-concentrating/", "end-status/?status=status:~ward"):
+    for ending in ("stop-concentrating/", f"end-status/?status=status:~ward+{hero.key}"):
         use(phone, hero)
         assert phone.post(ending) == ""
         assert not scene_of(campaign.pk).creature(hero.key).statuses

@@ -76,6 +76,8 @@ def on_hit(text: str) -> Effect:
     if guard := GUARD.match(first):
         _limit_types(effect, guard["only"] or "", guard["except"] or "")
         first = first[guard.end() :]
+        if size := re.search(r"(medium|large|huge) or smaller", guard[0]):
+            effect.more["up_to_size"] = size[1]
     if re.fullmatch(rf"{TARGET} (?:is subjected to|suffers) the following effect", first) and rest:
         first, *rest = rest
     subject = re.match(rf"{TARGET} ", first)

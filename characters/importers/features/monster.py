@@ -15,6 +15,7 @@ from .effects import Effect
 
 NO_ROLL = {"whom": "self", "does": "nothing", "resolution": "automatic"}
 """A row that only counts its uses."""
+WHOM = ("only_types", "not_types", "up_to_size")
 
 
 class Feature(NamedTuple):
@@ -115,11 +116,11 @@ class Monster:
         known = [each for each in map(self.condition, effect.conditions) if each in self.ruleset.condition]
         effect.whole &= len(known) == len(effect.conditions)
         if not known:
-            return {name: value for name, value in effect.more.items() if name.endswith("_types")}
+            return {name: value for name, value in effect.more.items() if name in WHOM}
         # Standing up ends Prone, whatever else lasts.
         lasts = [each for each in known if each != "prone"]
-        more = {name: value for name, value in effect.more.items() if lasts or name.endswith("_types")}
-        if len(lasts) < 2 and all(name.endswith("_types") for name in more):
+        more = {name: value for name, value in effect.more.items() if lasts or name in WHOM}
+        if len(lasts) < 2 and all(name in WHOM for name in more):
             return {**more, "inflicts": known}
         return {**more, "conditions": lasts, **({"inflicts": ["prone"]} if "prone" in known else {})}
 

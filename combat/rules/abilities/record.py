@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from ..errors import RulesError
-from ..fields import Choice, DiceField, Flags, NamedNumbers, Number, OptionalNumber, Record, Text, Toggle, Words
+from ..fields import Choice, DiceField, Flags, NamedNumbers, Number, OptionalNumber, Record, Text, Toggle, Words, titled
 
 MAX_TEXT = 6_000
+SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
 
 WHEN = {
     "action": "I choose it",
@@ -115,6 +116,7 @@ class Ability(Record):
     targets = Number("Targets", 0, 0, 20, group="whom", help="At most. Leave 0 for the usual.")
     only_types = Words("Only affects", group="whom", help="Creature types, such as humanoid.")
     not_types = Words("Does not affect", group="whom")
+    up_to_size = Choice("Only up to this size", "", {"": "Any", **titled(*SIZES[:-1])}, group="whom")
 
     does = Choice(
         "Its dice are",

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from .. import attack as shared
+from ..abilities import record
 from ..attack import Attack, edge_term
 from ..creature import Creature
 from ..creature import Sheet as SharedSheet
@@ -21,7 +22,7 @@ D20 = Pool(1, 20)
 BEST_OF_TWO = Pool(2, 20, (Keep("kh", 1),))
 WORST_OF_TWO = Pool(2, 20, (Keep("kl", 1),))
 COVER = {"none": 0, "half": 2, "three_quarters": 5, "total": 0}
-SIZES = titled("tiny", "small", "medium", "large", "huge", "gargantuan")
+SIZES = titled(*record.SIZES)
 ELEMENTS = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
 OTHER_WORDS = {"electric": "lightning", "frost": "cold", "ice": "cold", "flame": "fire"}
 DAMAGE_TYPES = DamageTypes(
