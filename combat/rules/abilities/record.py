@@ -92,7 +92,7 @@ class Ability(Record):
 
     when = Choice("When", "action", WHEN, group="when")
     only_with = Choice("Only with", "", ONLY_WITH, group="when")
-    only_for = Text("Only for the attack named", group="when", help="For an option, such as a charge.")
+    only_for = Text("Only for the attack", group="when", help="For an option, such as a charge.")
     stopped_by = Words(
         "Not after damage of these types", typed=True, group="when", help="Such as a troll's acid, fire."
     )
