@@ -10,6 +10,7 @@ from ..log.sight import Sight
 from ..rules.dice.notation import Secrecy
 from ..rules.resolve import Result
 from ..rules.wording import words
+from .avatars import Avatar, avatar_on
 from .buttons import Offer, card_buttons
 from .masking import masked, secret_names
 from .rows import Row, noted, row_for
@@ -40,6 +41,8 @@ class Card:
     """For the GM: as secret as the most secret thing on it."""
     offers: tuple[Offer, ...] = ()
     subjects: frozenset[str] = frozenset()
+    avatar: Avatar | None = None
+    """The actor's."""
 
     @property
     def order(self) -> int:
@@ -104,6 +107,7 @@ def _heading(sight: Sight, entry: LogEntry) -> Card:
         undone=body.undone,
         own=bool(body.declared and body.author) and body.author == sight.viewer.character,
         secrecy=_secrecy(sight, body),
+        avatar=avatar_on(sight, body, actor),
     )
 
 

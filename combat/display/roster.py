@@ -18,6 +18,7 @@ from ..rules.creature import MAX_DEFENSE
 from ..rules.fields import Allies
 from ..rules.ruleset import SomeCreature
 from ..rules.tracks import SLOT, TABLE, USES
+from .avatars import Avatar, avatar_of
 from .buttons import Offer, prompts_for, roster_buttons
 from .countdowns import CountdownRow, countdowns_of
 from .prices import means_for_offers, price_of
@@ -46,6 +47,7 @@ class RosterRow:
     key: str
     name: str
     role: str
+    avatar: Avatar
     defense: str
     hp: Meter | None
     band: str
@@ -165,6 +167,7 @@ def roster_row(sight: Sight, key: str, turn: list[str], online: frozenset[str] =
         key=key,
         name=sight.name(key),
         role=member.role,
+        avatar=avatar_of(sight, key),
         defense=defense_of(sight, key),
         hp=hp,
         band=band_of(sight, creature),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 from ..log.entries import Body
 from ..log.sight import Sight
@@ -13,6 +14,10 @@ from ..rules.further import UNAFFECTED
 from ..rules.resolve import Result
 from ..rules.terms import Outcome, Rolled
 from ..rules.wording import words
+from .avatars import Avatar, avatar_on
+
+Fortune: TypeAlias = Literal["", "good", "great", "bad"]
+"""What a result is for the party, which gives it its colour."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +57,9 @@ class Row:
     """The row above set it off."""
     waiting: bool = False
     helps: bool = False
+    avatar: Avatar | None = None
+    """The target's."""
+    fortune: Fortune = ""
 
     @property
     def has_dice(self) -> bool:
@@ -103,6 +111,8 @@ def row_for(sight: Sight, body: Body, result: Result) -> Row:
         helps=helps,
         notes=noted(sight, body, result.notes),
         target_key="" if sight.hides(body, target) else target,
+        avatar=avatar_on(sight, body, target),
+        fortune=_fortune(body, result, helps),
     )
     sees_dice = sight.sees_dice_of(target if result.saving else actor)
     if result.roll and sees_dice:
@@ -122,6 +132,27 @@ def row_for(sight: Sight, body: Body, result: Result) -> Row:
         return row
     row = _with_damage(sight, row, result.damage, target, sight.sees_dice_of(actor))
     return replace(row, halved=bool(result.saving) and outcome.lands)
+
+
+def _fortune(body: Body, result: Result, helps: bool) -> Fortune:
+    outcome = result.outcome
+    if result.waiting or outcome == UNAFFECTED or not outcome.verdict:
+        return ""
+    party = {key for key, each in body.cast.items() if each.role == "pc"}
+    by_us, at_us = body.report.actor in party, result.target in party
+    if helps:
+        return "good" if at_us else ""
+    if at_us and result.saving:
+        return "good" if outcome.lands else "bad"
+    if at_us:
+        return "bad" if outcome.lands else ""
+    if not by_us:
+        return ""
+    if result.saving:
+        return "" if outcome.lands else "good"
+    if outcome.lands:
+        return "great" if outcome.critical else "good"
+    return "" if outcome.verdict == "miss" else "bad"
 
 
 def _name(sight: Sight, body: Body, result: Result) -> str:

@@ -3,6 +3,7 @@
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from characters.access import Viewer
 from characters.seating import notices_at
 
 from ..display.cards import Card
@@ -11,8 +12,9 @@ from ..log.sight import Sight
 from .remembering import fragment
 
 
-def card_html(card: Card) -> SafeString:
-    return fragment("combat/_card.html", card=card, only=card.rows[0] if len(card.rows) == 1 else None)
+def card_html(card: Card, viewer: Viewer) -> SafeString:
+    only = card.rows[0] if len(card.rows) == 1 else None
+    return fragment("combat/_card.html", card=card, only=only, base=viewer.base)
 
 
 def panels_for(sight: Sight) -> dict[str, SafeString]:

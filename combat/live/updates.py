@@ -67,7 +67,7 @@ def _update(sight: Sight, ticket: Ticket, entries: list[LogEntry]) -> tuple[byte
         return GOODBYE, {}
     heads = sorted({entry.thread: entry for entry in entries if _is_news(sight, entry)}.items())
     shown = [(entry, card) for _, entry in heads if (card := card_for(sight, entry))]
-    parts: list[str] = [card_html(card) for _, card in shown]
+    parts: list[str] = [card_html(card, sight.viewer) for _, card in shown]
     # The browser's cursor moves only to something that it is shown, or it could count the secrets.
     reached = entries if len(entries) == reading.BATCH else [entry for entry, _ in shown]
     cursor = f"id: {max(reached, key=lambda entry: entry.seq).ref}\n" if reached else ""

@@ -66,6 +66,11 @@ class Sheets:
     summaries: dict[tuple[str, str], str] = field(default_factory=dict)
     """Each weapon's button, by its character's key and its own. They last as long as this edition does."""
 
+    @cached_property
+    def party_keys(self) -> list[str]:
+        """Of the player characters, oldest first."""
+        return [key for key, member in self.members.items() if member.role == "pc"]
+
 
 def _size(sheets: Sheets) -> int:
     """One campaign that is larger than the cache has it to itself."""

@@ -35,7 +35,7 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "viewer": viewer,
         "campaign": scene.campaign,
-        "cards": [(card.session, card.at, card_html(card)) for card in reversed(cards)],
+        "cards": [(card.session, card.at, card_html(card, viewer)) for card in reversed(cards)],
         "further": further,
         "characters": [(key, sight.name(key)) for key in met if viewer.is_gm or not scene.is_hidden(key)],
         "character": character,

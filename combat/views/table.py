@@ -65,7 +65,7 @@ def table_page(request: HttpRequest, sight: Sight, context: dict[str, Any]) -> H
 
 def _cards(sight: Sight, before: str) -> dict[str, Any]:
     cards, further = page_of_cards(sight, before)
-    return {"cards": [card_html(card) for card in cards], "further": further, "viewer": sight.viewer}
+    return {"cards": [card_html(card, sight.viewer) for card in cards], "further": further, "viewer": sight.viewer}
 
 
 @require_safe
