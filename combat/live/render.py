@@ -1,6 +1,5 @@
 """Cards and panels as HTML. They are frozen values, so each is rendered once however many viewers share it."""
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from characters.access import Viewer
@@ -9,16 +8,21 @@ from characters.seating import notices_at
 from ..display.cards import Card
 from ..display.roster import RosterRow, header_of, online_in, roster_of
 from ..log.sight import Sight
+from . import tv
 from .remembering import fragment
 
 
 def card_html(card: Card, viewer: Viewer) -> SafeString:
+    if viewer.kind == "tv":
+        return tv.card_html(card, viewer.base)
     only = card.rows[0] if len(card.rows) == 1 else None
     return fragment("combat/_card.html", card=card, only=only, base=viewer.base)
 
 
 def panels_for(sight: Sight) -> dict[str, SafeString]:
     """What stands around the log."""
+    if sight.viewer.kind == "tv":
+        return tv.panels_for(sight)
     roster, html = sight.shared(_roster)
     viewer = sight.viewer
     panels = {
@@ -27,9 +31,6 @@ def panels_for(sight: Sight) -> dict[str, SafeString]:
     }
     if viewer.is_gm:
         panels["claims"] = fragment("combat/_claims.html", claims=notices_at(viewer.campaign_id), base=viewer.base)
-    if viewer.kind == "tv":
-        # Only a request knows the address, so this just tells the screen to ask for its QR code again.
-        panels["link"] = format_html('<i id="join-link" hidden data-code="{}"></i>', sight.scene.campaign.join_code)
     return panels
 
 
