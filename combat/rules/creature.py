@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 from .abilities.owned import Abilities, Owned
 from .errors import Refused
-from .fields import NamedNumbers, Number, Record, Text, Words
+from .fields import Fold, NamedNumbers, Number, Record, Text, Words
 from .tracks import CONCENTRATING, STATUS, Effect, Gauge, Moment, Track, put
 from .wording import Phrase
 
@@ -26,12 +26,18 @@ class Sheet(Record):
 
     max_hp = Number("Hit points", 10, 1, 99_999)
     defense = Number("Defense", 10, 0, MAX_DEFENSE)
-    resistant = Words("Resistant to", typed=True, help="Damage types, with commas between.")
-    immune = Words("Immune to", typed=True, help="Damage types, with commas between.")
-    counters = NamedNumbers("Counters", help="Refilled by a long rest. For example: Spell slots 3, Rages 2")
-    supplies = NamedNumbers("Supplies", help="Counters that no rest refills. For example: Arrows 20")
-    notes = Text("Notes", longest=MAX_NOTES, help="For the GM, and the character's own player.")
-    printed = Text("Stat block", longest=MAX_PRINTED, role="npc", rare=True, help="One trait or action to a line.")
+    resistant = Words("Resistant to", typed=True, fold=Fold.DEFENSES, help="Damage types, with commas between.")
+    immune = Words("Immune to", typed=True, fold=Fold.DEFENSES, help="Damage types, with commas between.")
+    counters = NamedNumbers(
+        "Counters", fold=Fold.COUNTERS, help="Refilled by a long rest. For example: Spell slots 3, Rages 2"
+    )
+    supplies = NamedNumbers(
+        "Supplies", fold=Fold.COUNTERS, help="Counters that no rest refills. For example: Arrows 20"
+    )
+    notes = Text("Notes", longest=MAX_NOTES, fold=Fold.NOTES, help="For the GM, and the character's own player.")
+    printed = Text(
+        "Stat block", longest=MAX_PRINTED, role="npc", rare=True, fold=Fold.NOTES, help="One trait or action to a line."
+    )
     abilities = Abilities("Abilities", help="From the catalogue, by name.")
 
     @property

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
+from enum import StrEnum
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
 from .damage_types import DamageTypes, as_notation, type_named
@@ -23,6 +24,18 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 """PostgreSQL cannot store a null, and UTF-8 cannot hold half of a surrogate pair."""
 
 T = TypeVar("T")
+
+
+class Fold(StrEnum):
+    """The usual titles, in the order in which forms show them. A ruleset may make up others."""
+
+    TRAINING = "Saves and skills"
+    FEATURES = "Features"
+    SPELLS = "Spellcasting"
+    DEFENSES = "Resistances"
+    COUNTERS = "Counters and supplies"
+    NOTES = "Notes"
+    RARE = "Rarely needed"
 
 
 class Chip(NamedTuple):
@@ -42,7 +55,9 @@ class Field(Generic[T]):
     role: str = ""
     """On a sheet: only characters of this role have it."""
     rare: bool = False
-    """On a sheet: few characters need it, so forms fold it away."""
+    """On a sheet: few characters need it, so the admin folds it away, and a player's page has it only if it is set."""
+    fold: str = ""
+    """On a sheet or a weapon: the title of the fold that forms put it in. With none, it is in view."""
     when: Callable[[Any], object] | None = None
     """For an option: whether it applies to an attack."""
     chips: Callable[[Any], Sequence[Chip]] | None = None

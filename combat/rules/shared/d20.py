@@ -15,7 +15,7 @@ from ..damage_types import DamageTypes
 from ..dice.notation import parse
 from ..errors import RulesError
 from ..expression import Keep, Pool, Sum
-from ..fields import Choice, DiceField, Number, Record, Toggle, Words, titled
+from ..fields import Choice, DiceField, Fold, Number, Record, Toggle, Words, titled
 from ..terms import Judge, Outcome, Term, Throw
 
 D20 = Pool(1, 20)
@@ -36,13 +36,15 @@ DAMAGE_TYPES = DamageTypes(
 
 class Sheet(SharedSheet):
     damage_types = DAMAGE_TYPES
-    vulnerable = Words("Vulnerable to", typed=True, help="Damage types, with commas between.")
+    vulnerable = Words("Vulnerable to", typed=True, fold=Fold.DEFENSES, help="Damage types, with commas between.")
 
 
 class Weapon(shared.Weapon):
     damage_types = DAMAGE_TYPES
-    two_handed_damage = DiceField("Damage in two hands", typed=True, help="For a weapon that can be held either way.")
-    enchantment = Number("Enchantment", 0, -20, 20, help="Added to the attack and to the damage.")
+    two_handed_damage = DiceField(
+        "Damage in two hands", typed=True, fold=Fold.RARE, help="For a weapon that can be held either way."
+    )
+    enchantment = Number("Enchantment", 0, -20, 20, fold=Fold.RARE, help="Added to the attack and to the damage.")
 
 
 class Options(shared.Options):

@@ -5,7 +5,7 @@ from typing import Any, Self
 from .. import attack as core
 from ..abilities.owned import key_of
 from ..creature import Status
-from ..fields import Choice, Flags, Number, Numbers, OptionalNumber, Toggle, Words, titled
+from ..fields import Choice, Flags, Fold, Number, Numbers, OptionalNumber, Toggle, Words, titled
 from ..ruleset import Reaction
 from ..terms import Term
 from ..tracks import Moment
@@ -48,45 +48,67 @@ TYPES = (
 class Sheet(d20.Sheet):
     level = Number("Level", 1, 1, 30)
     class_ = Choice("Class", "fighter", titled(*sorted(CASTERS | NON_CASTERS)))
-    proficiency_bonus = OptionalNumber("Proficiency bonus", high=20, help="Leave empty to go by level.")
+    proficiency_bonus = OptionalNumber("Proficiency bonus", high=20, fold=Fold.RARE, help="Leave empty to go by level.")
     strength = Number("Strength", 10, 1, 30)
     dexterity = Number("Dexterity", 10, 1, 30)
     constitution = Number("Constitution", 10, 1, 30)
     intelligence = Number("Intelligence", 10, 1, 30)
     wisdom = Number("Wisdom", 10, 1, 30)
     charisma = Number("Charisma", 10, 1, 30)
-    saves = Flags("Proficient saves", titled(*ABILITIES))
-    save_bonus = Number("Bonus to all saves", 0, -20, 20, help="From a ring or a cloak. A printed save already has it.")
-    strength_save = OptionalNumber(
-        "Printed Strength save", low=-20, rare=True, help="A printed save replaces the usual one."
+    saves = Flags("Proficient saves", titled(*ABILITIES), fold=Fold.TRAINING)
+    save_bonus = Number(
+        "Bonus to all saves",
+        0,
+        -20,
+        20,
+        fold=Fold.TRAINING,
+        help="From a ring or a cloak. A printed save already has it.",
     )
-    dexterity_save = OptionalNumber("Printed Dexterity save", low=-20, rare=True)
-    constitution_save = OptionalNumber("Printed Constitution save", low=-20, rare=True)
-    intelligence_save = OptionalNumber("Printed Intelligence save", low=-20, rare=True)
-    wisdom_save = OptionalNumber("Printed Wisdom save", low=-20, rare=True)
-    charisma_save = OptionalNumber("Printed Charisma save", low=-20, rare=True)
-    skills = Flags("Proficient skills", LABELS)
-    expertise = Flags("Expertise", LABELS, rare=True, help="These add twice the proficiency bonus.")
-    printed_skills = PrintedSkills("Printed skills", rare=True, help="For a stat block: Perception +4, Stealth +6")
-    crit_range = Number("Lowest critical face", 20, 1, 20)
-    feats = Flags("Feats and features", titled(*FEATS))
+    strength_save = OptionalNumber(
+        "Printed Strength save", low=-20, rare=True, fold=Fold.TRAINING, help="A printed save replaces the usual one."
+    )
+    dexterity_save = OptionalNumber("Printed Dexterity save", low=-20, rare=True, fold=Fold.TRAINING)
+    constitution_save = OptionalNumber("Printed Constitution save", low=-20, rare=True, fold=Fold.TRAINING)
+    intelligence_save = OptionalNumber("Printed Intelligence save", low=-20, rare=True, fold=Fold.TRAINING)
+    wisdom_save = OptionalNumber("Printed Wisdom save", low=-20, rare=True, fold=Fold.TRAINING)
+    charisma_save = OptionalNumber("Printed Charisma save", low=-20, rare=True, fold=Fold.TRAINING)
+    skills = Flags("Proficient skills", LABELS, fold=Fold.TRAINING)
+    expertise = Flags("Expertise", LABELS, rare=True, fold=Fold.TRAINING, help="These add twice the proficiency bonus.")
+    printed_skills = PrintedSkills(
+        "Printed skills", rare=True, fold=Fold.TRAINING, help="For a stat block: Perception +4, Stealth +6"
+    )
+    crit_range = Number("Lowest critical face", 20, 1, 20, fold=Fold.FEATURES)
+    feats = Flags("Feats and features", titled(*FEATS), fold=Fold.FEATURES)
 
-    type_ = Choice("Creature type", "", {"": "Not given", **titled(*TYPES)})
-    condition_immunities = Words("Immune to conditions", rare=True, help="Such as poisoned, charmed.")
-    resistant_nonmagical = Words("Resistant to, from nonmagical attacks", typed=True, rare=True)
-    immune_nonmagical = Words("Immune to, from nonmagical attacks", typed=True, rare=True)
-    bypassed_by = Flags("Except from weapons that are", titled("silvered", "adamantine"), rare=True)
-    magic_weapons = Toggle("Its weapon attacks are magical", rare=True)
+    type_ = Choice("Creature type", "", {"": "Not given", **titled(*TYPES)}, fold=Fold.FEATURES)
+    condition_immunities = Words(
+        "Immune to conditions", rare=True, fold=Fold.DEFENSES, help="Such as poisoned, charmed."
+    )
+    resistant_nonmagical = Words("Resistant to, from nonmagical attacks", typed=True, rare=True, fold=Fold.DEFENSES)
+    immune_nonmagical = Words("Immune to, from nonmagical attacks", typed=True, rare=True, fold=Fold.DEFENSES)
+    bypassed_by = Flags("Except from weapons that are", titled("silvered", "adamantine"), rare=True, fold=Fold.DEFENSES)
+    magic_weapons = Toggle("Its weapon attacks are magical", rare=True, fold=Fold.FEATURES)
     counts_hit_dice = Toggle(
-        "Count Hit Dice", role="pc", suggested=True, help="The player spends them after a short rest."
+        "Count Hit Dice",
+        role="pc",
+        suggested=True,
+        fold=Fold.COUNTERS,
+        help="The player spends them after a short rest.",
     )
     slots_by_class = Toggle(
-        "Spell slots follow class and level", suggested=True, help="With no slots, spells cost nothing."
+        "Spell slots follow class and level",
+        suggested=True,
+        fold=Fold.SPELLS,
+        help="With no slots, spells cost nothing.",
     )
-    slots = Numbers("Spell slots", help="To type them instead, as for a multiclass. From the first level: 4, 3, 2")
-    casting_ability = Choice("Spellcasting ability", "", {"": "By class", **titled(*ABILITIES)}, rare=True)
-    spell_dc = OptionalNumber("Printed spell save DC", low=1, rare=True)
-    spell_attack = OptionalNumber("Printed spell attack bonus", low=-20, rare=True)
+    slots = Numbers(
+        "Spell slots", fold=Fold.SPELLS, help="To type them instead, as for a multiclass. From the first level: 4, 3, 2"
+    )
+    casting_ability = Choice(
+        "Spellcasting ability", "", {"": "By class", **titled(*ABILITIES)}, rare=True, fold=Fold.SPELLS
+    )
+    spell_dc = OptionalNumber("Printed spell save DC", low=1, rare=True, fold=Fold.SPELLS)
+    spell_attack = OptionalNumber("Printed spell attack bonus", low=-20, rare=True, fold=Fold.SPELLS)
 
     @property
     def spell_slots(self) -> tuple[int, ...]:
@@ -154,9 +176,9 @@ class Sheet(d20.Sheet):
 class Weapon(d20.Weapon):
     figure_names = {"": "Nothing", "spell": "Spellcasting modifier", **titled("level", "proficiency", *ABILITIES)}  # noqa: RUF012
     traits = Flags("Properties", titled(*TRAITS))
-    proficient = Toggle("Proficient", True)
+    proficient = Toggle("Proficient", True, fold=Fold.RARE)
     save = Choice("Save", "", d20.save_choices(dict.fromkeys(ABILITIES)))
-    scaling = Choice("Spell scaling", "none", SCALING)
+    scaling = Choice("Spell scaling", "none", SCALING, fold=Fold.RARE)
     stopped_by_shield = Toggle("Shield stops it", group="does")
 
     @property

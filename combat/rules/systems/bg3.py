@@ -12,7 +12,7 @@ from ..creature import Condition, Creature, Ruling, names_of, ruling
 from ..damage import each_pool, with_extras
 from ..errors import Refused
 from ..expression import Pool
-from ..fields import Choice, Flags, Number, Record, Toggle, titled
+from ..fields import Choice, Flags, Fold, Number, Record, Toggle, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, Turns, hit_points, lose_hit_points
 from ..shared import d20, death_saves, fifth, fifth_sheets, hit_dice
 from ..shared.bg3_catalogue import CATALOGUE, SNEAK_ATTACK
@@ -64,7 +64,7 @@ CONDITIONS = (
 
 class Sheet(fifth_sheets.Sheet):
     defense = Number("Armour Class", 10)
-    feats = Flags("Feats and features", titled(*sorted(FEATS)))
+    feats = Flags("Feats and features", titled(*sorted(FEATS)), fold=Fold.FEATURES)
 
 
 class Options(fifth.Options):

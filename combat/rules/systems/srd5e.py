@@ -11,7 +11,7 @@ from ..attack import bonuses
 from ..creature import Condition, Creature, Ruling, names_of, ruling
 from ..damage import with_extras
 from ..errors import Refused
-from ..fields import Chip, Choice, Flags, Number, OptionalNumber, Record, titled
+from ..fields import Chip, Choice, Flags, Fold, Number, OptionalNumber, Record, titled
 from ..ruleset import INITIATIVE, TEMPORARY_HP, Check, Rest, Ruleset, hit_points, lose_hit_points
 from ..shared import ammunition, d20, death_saves, features, fifth, fifth_sheets, hit_dice
 from ..shared.death_saves import DEAD, STABLE
@@ -49,14 +49,16 @@ LESS_EXHAUSTED = Phrase("less_exhausted", "loses a level of Exhaustion.")
 
 class Sheet(fifth_sheets.Sheet):
     defense = Number("Armor Class", 10)
-    size = Choice("Size", "medium", d20.SIZES)
+    size = Choice("Size", "medium", d20.SIZES, fold=Fold.FEATURES)
 
 
 class Weapon(fifth_sheets.Weapon):
     condition_names = names_of(CONDITIONS)
     traits = Flags("Properties", titled(*fifth_sheets.TRAITS, "heavy", "reach", "loading", "ammunition"))
-    range = OptionalNumber("Range, in feet", high=99_999, help="Leave empty and no distance is too far.")
-    long_range = OptionalNumber("Long range, in feet", high=99_999)
+    range = OptionalNumber(
+        "Range, in feet", high=99_999, fold=Fold.RARE, help="Leave empty and no distance is too far."
+    )
+    long_range = OptionalNumber("Long range, in feet", high=99_999, fold=Fold.RARE)
 
     def validate(self) -> None:
         super().validate()

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ... import attack as core
 from ...creature import Condition, Creature, names_of
-from ...fields import Chip, Choice, Flags, Number, OptionalNumber, Record, Toggle, Words, titled
+from ...fields import Chip, Choice, Flags, Fold, Number, OptionalNumber, Record, Toggle, Words, titled
 from ...ruleset import TEMPORARY_HP, hit_points
 from ...shared import d20
 from ...terms import Term
@@ -44,14 +44,25 @@ class Sheet(d20.Sheet):
         "Class's attack attribute",
         "",
         {"": "None", **titled(*ATTRIBUTES)},
+        fold=Fold.FEATURES,
         help="Weapons use it where it is higher than their own.",
     )
-    damage_reduction = Number("Damage Reduction", 0, 0, 999, rare=True, help="Taken off each type of damage.")
-    reduces = Words("Damage Reduction is only for", typed=True, rare=True, help="Damage types. Leave empty for all.")
+    damage_reduction = Number(
+        "Damage Reduction", 0, 0, 999, rare=True, fold=Fold.DEFENSES, help="Taken off each type of damage."
+    )
+    reduces = Words(
+        "Damage Reduction is only for",
+        typed=True,
+        rare=True,
+        fold=Fold.DEFENSES,
+        help="Damage types. Leave empty for all.",
+    )
     saves = Flags("Proficient saves", titled(*SAVES))
-    additional_attacks = Number("Additional Attacks", 0, 0, 9)
-    multiweapon_fighting = Toggle("Multiweapon Fighting")
-    breakpoint = Toggle("Blockstun at Bloodied", role="npc", help="Every player character has this.")
+    additional_attacks = Number("Additional Attacks", 0, 0, 9, fold=Fold.FEATURES)
+    multiweapon_fighting = Toggle("Multiweapon Fighting", fold=Fold.FEATURES)
+    breakpoint = Toggle(
+        "Blockstun at Bloodied", role="npc", fold=Fold.FEATURES, help="Every player character has this."
+    )
 
     @property
     def pb(self) -> Term:
@@ -66,9 +77,9 @@ class Weapon(d20.Weapon):
     figure_names = FIGURES
     traits = Flags("Traits", titled("finesse", "zen", "agile", "two_hand_only", "charging_strikes"))
     actions = OptionalNumber("Actions", high=3, group="cost", help="Leave empty to choose each time.")
-    crit_margin = Number("Critical margin", 10, 1, 30, help="How far over AC a critical begins.")
-    crit_range = Number("Lowest critical face", 20, 2, 20)
-    crit_multiplier = Number("Critical multiplier", 2, 1, 10)
+    crit_margin = Number("Critical margin", 10, 1, 30, fold=Fold.RARE, help="How far over AC a critical begins.")
+    crit_range = Number("Lowest critical face", 20, 2, 20, fold=Fold.RARE)
+    crit_multiplier = Number("Critical multiplier", 2, 1, 10, fold=Fold.RARE)
     save = Choice("Save", "", d20.save_choices(SAVES))
 
 

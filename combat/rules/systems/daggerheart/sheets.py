@@ -15,6 +15,7 @@ from ...fields import (
     Choice,
     DiceField,
     Flags,
+    Fold,
     NamedNumbers,
     Number,
     OptionalNumber,
@@ -68,11 +69,17 @@ class Sheet(creature.Sheet):
     presence = Number("Presence", 0, -10, 20, role="pc")
     knowledge = Number("Knowledge", 0, -10, 20, role="pc")
     experiences = NamedNumbers("Experiences", help="For example: Tracker +2, Sailor +2")
-    minion = Number("Minion", 0, 0, 999, role="npc", help="Each time this much damage defeats one more Minion.")
-    horde = DiceField("Horde", role="npc", help="Its standard attack's damage once half its HP are marked.")
-    relentless = Number("Relentless", 0, 0, 20, role="npc", help="Spotlights in one GM turn.")
-    momentum = Toggle("Momentum", role="npc", help="A hit on a player character gains a Fear.")
-    terrifying = Toggle("Terrifying", role="npc", help="A hit gains a Fear, and those in range lose a Hope.")
+    minion = Number(
+        "Minion", 0, 0, 999, role="npc", fold=Fold.FEATURES, help="Each time this much damage defeats one more Minion."
+    )
+    horde = DiceField(
+        "Horde", role="npc", fold=Fold.FEATURES, help="Its standard attack's damage once half its HP are marked."
+    )
+    relentless = Number("Relentless", 0, 0, 20, role="npc", fold=Fold.FEATURES, help="Spotlights in one GM turn.")
+    momentum = Toggle("Momentum", role="npc", fold=Fold.FEATURES, help="A hit on a player character gains a Fear.")
+    terrifying = Toggle(
+        "Terrifying", role="npc", fold=Fold.FEATURES, help="A hit gains a Fear, and those in range lose a Hope."
+    )
 
     @property
     def tier(self) -> int:

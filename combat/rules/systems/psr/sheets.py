@@ -6,7 +6,7 @@ from typing import TypeAlias
 from ... import attack as core
 from ...creature import Condition, Creature, names_of
 from ...damage_types import DamageTypes
-from ...fields import Chip, Choice, Flags, Number, OptionalNumber, Record, Toggle, titled
+from ...fields import Chip, Choice, Flags, Fold, Number, OptionalNumber, Record, Toggle, titled
 from ...ruleset import TEMPORARY_HP, hit_points
 from ...scenery import is_scenery
 from ...shared import d20
@@ -49,7 +49,7 @@ class Sheet(d20.Sheet):
     damage_types = DAMAGE_TYPES
     defense = Number("Defense", 10, help="8 + PB + Dexterity modifier + armor, 25 at most; then add a shield.")
     level = Number("Level", 1, 1, 30)
-    proficiency_bonus = OptionalNumber("PB", high=20, help="Leave empty to go by level.")
+    proficiency_bonus = OptionalNumber("PB", high=20, fold=Fold.RARE, help="Leave empty to go by level.")
     strength = Number("Strength", 10, 1, 30)
     dexterity = Number("Dexterity", 10, 1, 30)
     constitution = Number("Constitution", 10, 1, 30)
@@ -57,9 +57,13 @@ class Sheet(d20.Sheet):
     perception = Number("Perception", 10, 1, 30)
     charisma = Number("Charisma", 10, 1, 30)
     spell_ability = Choice("Spell ability", "charisma", titled(*ABILITIES))
-    reach = Number("Reach, in feet", 5, 0, 500)
-    size = Choice("Size", "medium", d20.SIZES)
-    rerolls = Toggle("Has rerolls", help="Offers a reroll on the card of a missed attack, a check or a failed save.")
+    reach = Number("Reach, in feet", 5, 0, 500, fold=Fold.FEATURES)
+    size = Choice("Size", "medium", d20.SIZES, fold=Fold.FEATURES)
+    rerolls = Toggle(
+        "Has rerolls",
+        fold=Fold.FEATURES,
+        help="Offers a reroll on the card of a missed attack, a check or a failed save.",
+    )
 
     @property
     def pb(self) -> int:
@@ -76,7 +80,7 @@ class Weapon(d20.Weapon):
     condition_names = names_of(CONDITIONS)
     figure_names = FIGURES
     traits = Flags("Properties", titled("finesse", "aimed", "reach", "thrown", "heavy", "dire"))
-    proficient = Toggle("Proficient", True)
+    proficient = Toggle("Proficient", True, fold=Fold.RARE)
     range = OptionalNumber("Range, in feet", high=99_999, help="Needed to shoot or throw.")
     long_range = OptionalNumber("Long range, in feet", high=99_999)
     save = Choice("Save", "", d20.save_choices(SAVES))
