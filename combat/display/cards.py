@@ -43,6 +43,8 @@ class Card:
     subjects: frozenset[str] = frozenset()
     avatar: Avatar | None = None
     """The actor's."""
+    by: str = ""
+    """Which GM did it, where there were several: "Sam (GM)"."""
 
     @property
     def order(self) -> int:
@@ -64,7 +66,7 @@ class Card:
     def printed(self) -> str:
         """Every word on it, for search."""
         rows = (word for row in self.rows for word in row.printed)
-        return " ".join((self.sentence, self.text, *rows, *self.notes, *self.tags, *self.history))
+        return " ".join((self.sentence, self.by, self.text, *rows, *self.notes, *self.tags, *self.history))
 
 
 def card_for(sight: Sight, entry: LogEntry, buttons: bool = True) -> Card | None:
@@ -108,6 +110,7 @@ def _heading(sight: Sight, entry: LogEntry) -> Card:
         own=bool(body.declared and body.author) and body.author == sight.viewer.character,
         secrecy=_secrecy(sight, body),
         avatar=avatar_on(sight, body, actor),
+        by=_gm(body.gm),
     )
 
 
@@ -148,6 +151,10 @@ def _further(sight: Sight, body: Body, result: Result) -> Row:
     return replace(row, damage_terms=()) if sight.hides(body, body.report.actor) else row
 
 
+def _gm(name: str) -> str:
+    return name and f"{name} (GM)"
+
+
 def _who(sight: Sight, body: Body, key: str) -> str:
     return sight.name_on(body, key) if key else "the GM"
 
@@ -171,7 +178,7 @@ def _change(sight: Sight, body: Body, change: Change) -> str:
     if change.detail and sight.sees_dice_of(body.report.actor):
         text = f"{text}: {change.detail}"
     names = ", ".join(sight.name_on(body, key) for key in change.about if not sight.hides(body, key))
-    who = _who(sight, body, change.who)
+    who = _gm(change.gm) or _who(sight, body, change.who)
     return f"{who[0].upper()}{who[1:]} {text} {names or ('someone unseen' if change.about else '')}".strip()
 
 

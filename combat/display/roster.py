@@ -13,7 +13,7 @@ from characters.models import Seat
 from ..log.order import turn_order
 from ..log.sight import Sight
 from ..play import allows
-from ..play.turns import EndTurn, StepBack
+from ..play.turns import EndTurn, StepBack, turn_name
 from ..rules.creature import MAX_DEFENSE
 from ..rules.fields import Allies
 from ..rules.ruleset import SomeCreature
@@ -99,6 +99,8 @@ class Header:
     means: tuple[Meter, ...] = ()
     """The viewer's own slots and limited uses."""
     countdowns: tuple[CountdownRow, ...] = ()
+    turn_name: str = ""
+    """Next turn, Step back and End turn send it as `?turn=`, so that two taps on one turn move it once."""
 
 
 def band_of(sight: Sight, creature: SomeCreature) -> str:
@@ -235,6 +237,7 @@ def header_of(sight: Sight, roster: tuple[RosterRow, ...]) -> Header:
         form_stamp=form_stamp(sight),
         log_stamp=sight.shared(_log_stamp) + _offers_stamp(sight),
         countdowns=countdowns_of(sight),
+        turn_name=turn_name(sight),
         may_end_turn=bool(me) and allows(sight, EndTurn()),
         means=tuple(_means(sight, me.key)) if me else (),
     )

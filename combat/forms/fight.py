@@ -1,5 +1,7 @@
 """The GM's forms for running a fight."""
 
+from typing import ClassVar
+
 from django import forms
 
 from characters.models import MAX_COPIES, Fight
@@ -7,7 +9,7 @@ from characters.models import MAX_COPIES, Fight
 from ..log.order import turn_order
 from ..play.fights import EndFight, NewSession, StartFight
 from ..play.foes import SHOWINGS, AddFoes, Show, Wave, originals
-from ..play.turns import EndTurn, MoveUp, NextTurn, SetInitiative, Spotlight, StepBack
+from ..play.turns import EndTurn, MoveUp, NextTurn, SetInitiative, Spotlight, StepBack, TurnCommand
 from ..rules.errors import Refused
 from .base import Stepper, TableForm, chips
 
@@ -63,11 +65,18 @@ class EndFightForm(TableForm):
     title, submit, gives = "End the fight", "End the fight", EndFight
 
 
-class NextTurnForm(TableForm):
+class TurnForm(TableForm):
+    gives: ClassVar[type[TurnCommand]]
+
+    def command(self) -> TurnCommand:
+        return self.gives(self.query.get("turn", ""))
+
+
+class NextTurnForm(TurnForm):
     title, submit, gives = "Next turn", "Next turn", NextTurn
 
 
-class StepBackForm(TableForm):
+class StepBackForm(TurnForm):
     title, submit, gives = "Step back", "Step back", StepBack
 
 
@@ -100,5 +109,5 @@ class NewSessionForm(TableForm):
     submit, gives = "Start the session", NewSession
 
 
-class EndTurnForm(TableForm):
+class EndTurnForm(TurnForm):
     title, submit, gives = "End turn", "End turn", EndTurn

@@ -196,6 +196,8 @@ class Change(Stored, frozen=True, kw_only=True):
     values: dict[str, int | str] = {}
     detail: str = ""
     """Dice or a number, for those who may see the roll's dice."""
+    gm: str = ""
+    """Which GM, as on a card."""
 
     def upgraded(self) -> "Change":
         """Release 0.1.0 had no phrases, and kept the detail in the text, after a colon."""
@@ -210,6 +212,8 @@ class Body(Stored, frozen=True, kw_only=True):
     report: Report
     author: str = ""
     """The key of the player's character, or empty for the GM."""
+    gm: str = ""
+    """If the campaign then had several GMs: the name that this one went by at the table. Never their login."""
     secrecy: Secrecy = "public"
     ruled_as: Secrecy | None = None
     """How secret it was when its rule last ran, if it has been revealed since its game session closed."""

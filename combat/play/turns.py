@@ -29,12 +29,46 @@ from .saves import roll_owed_saves
 ROUND = Phrase("round", "Round {number}")
 
 
+def turn_name(sight: Sight) -> str:
+    """Tells this turn from others. A player can name only their own, and by nothing that would count secret rolls."""
+    scene, viewer = sight.scene, sight.viewer
+    if viewer.is_gm:
+        return f"{scene.fight.fights_ended}-{scene.fight.last_turn}"
+    is_theirs = viewer.character and scene.in_turn(viewer.character)
+    return f"{scene.fight.fights_ended}-{scene.fight.shown_round}" if is_theirs else ""
+
+
 @dataclass(frozen=True)
-class NextTurn(Command):
+class TurnCommand(Command):
+    """Leaves a turn. If someone else has just left it, there is nothing to do, and nothing to complain of."""
+
+    turn: str = ""
+    """The name of the turn that was on the screen. Without one, it is whichever turn is on."""
+
     def check(self, sight: Sight) -> None:
-        check_in_fight(sight.scene)
+        if not self._is_late(sight):
+            self.check_turn(sight)
+
+    def check_turn(self, sight: Sight) -> None:
+        raise NotImplementedError
 
     def carry_out(self, context: Context) -> None:
+        if not self._is_late(context.sight):
+            self.leave_turn(context)
+
+    def leave_turn(self, context: Context) -> None:
+        raise NotImplementedError
+
+    def _is_late(self, sight: Sight) -> bool:
+        return bool(self.turn) and self.turn != turn_name(sight)
+
+
+@dataclass(frozen=True)
+class NextTurn(TurnCommand):
+    def check_turn(self, sight: Sight) -> None:
+        check_in_fight(sight.scene)
+
+    def leave_turn(self, context: Context) -> None:
         roll_owed_saves(context, context.scene.fight.turn)
         scene = context.scene
         if scene.rules.turns.spotlight:
@@ -60,18 +94,18 @@ class NextTurn(Command):
 
 
 @dataclass(frozen=True)
-class EndTurn(Command):
+class EndTurn(TurnCommand):
     """A player's own. While a hidden foe acts it does nothing, since a refusal would tell of the foe."""
 
     for_players = True
 
-    def check(self, sight: Sight) -> None:
+    def check_turn(self, sight: Sight) -> None:
         if sight.scene.rules.turns.spotlight:
             raise Refused("The GM moves the spotlight.")
         if not sight.viewer.character or not sight.scene.in_turn(sight.viewer.character):
             raise Refused("It is not your turn.")
 
-    def carry_out(self, context: Context) -> None:
+    def leave_turn(self, context: Context) -> None:
         if context.viewer.character in context.scene.fight.turn:
             NextTurn().carry_out(context)
             _pass_over_the_hidden(context)
@@ -167,12 +201,12 @@ def turn_is_over(scene: Scene) -> list[Effect]:
 
 
 @dataclass(frozen=True)
-class StepBack(Command):
-    def check(self, sight: Sight) -> None:
+class StepBack(TurnCommand):
+    def check_turn(self, sight: Sight) -> None:
         if not sight.scene.fight.last_turn:
             raise Refused("No turn has been taken yet.")
 
-    def carry_out(self, context: Context) -> None:
+    def leave_turn(self, context: Context) -> None:
         head = reading.head(context.viewer.campaign_id, context.scene.fight.last_turn)
         if head is None or head.session != context.scene.session:
             raise Refused("That turn began in an earlier game session, which is closed.")

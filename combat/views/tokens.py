@@ -32,10 +32,13 @@ def required_token(request: HttpRequest, viewer: Viewer) -> str:
 
 
 def optional_token(request: HttpRequest, viewer: Viewer) -> str:
-    """The same for two posts only if their token, address and values are. Empty if the post has no token."""
+    """The same for two posts only if their sender, token, address and values are. Empty if the post has no token."""
     if not request.POST.get("token"):
         return ""
     # Real dice are posted with the form that asked for them, and are the same roll whatever their faces.
     chosen = (name for name in request.POST if name not in NOT_CHOSEN and not name.startswith((ASKED, HELD)))
     values = [(name, request.POST.getlist(name)) for name in sorted(chosen)]
-    return blake2s(ascii((viewer.character, request.get_full_path(), values)).encode(), digest_size=16).hexdigest()
+    # The stream may rename the turn on a button between a tap whose reply was lost and the next.
+    query = [pair for pair in request.GET.lists() if pair[0] != "turn"]
+    sender = viewer.character or request.user.pk
+    return blake2s(ascii((sender, request.path, query, values)).encode(), digest_size=16).hexdigest()
