@@ -30,11 +30,12 @@ class Pattern:
     weapons: tuple[PatternWeapon, ...] = ()
     alias: str = ""
     imported: dict[str, Any] = field(default_factory=dict)
+    portrait: str = ""
 
     @classmethod
     def of(cls, foe: Character) -> "Pattern":
         weapons = tuple(PatternWeapon(each.name, each.stats, each.key) for each in foe.weapons.all())
-        return cls(foe.group or foe.name, foe.sheet, weapons, _bare_alias(foe), foe.imported)
+        return cls(foe.group or foe.name, foe.sheet, weapons, _bare_alias(foe), foe.imported, foe.portrait)
 
 
 class Batch(NamedTuple):
@@ -67,7 +68,7 @@ def make_copies(
             copy = Character(campaign_id=campaign_id, role="npc", starts=starts, sheet=pattern.sheet or {})
             copy.name, copy.alias = _numbered(pattern.kind, number), _numbered(pattern.alias, number)
             copy.group = "" if is_original else pattern.kind
-            copy.imported = pattern.imported
+            copy.imported, copy.portrait = pattern.imported, pattern.portrait
             made[at].append(copy)
         (hidden if hide else seen).extend(made[at])
         if not hide:

@@ -129,6 +129,8 @@ class Character(models.Model):
     sheet = models.JSONField(default=dict, blank=True, editable=False)
     # What the last import gave, by which the next one tells the file's values from the GM's.
     imported = models.JSONField(default=dict, blank=True, editable=False)
+    # The key of one of its campaign's portraits, if it has one.
+    portrait = models.CharField(max_length=16, blank=True, default="", editable=False)
 
     old_sheet: object = None
     """While it is being saved: the sheet that the database held."""
@@ -145,6 +147,20 @@ class Character(models.Model):
         self.role, self.starts, self.alias, self.group = "pc", self.Starts.TABLE, "", ""
         if self.pk:
             FightFoe.objects.filter(character=self).delete()
+
+
+class Portrait(models.Model):
+    """A small square picture, which never changes. Copies of a foe share one."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="portraits")
+    key = models.CharField(max_length=16, default=new_key)
+    picture = models.BinaryField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("campaign", "key"), name="one_portrait_for_each_key"),)
+
+    def __str__(self) -> str:
+        return f"Portrait {self.key}"
 
 
 class Weapon(models.Model):

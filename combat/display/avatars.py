@@ -1,23 +1,10 @@
-"""How a character is shown beside its name: a portrait, or an initial on its own colour."""
+"""Characters' avatars, as one viewer is shown them."""
 
-from dataclasses import dataclass
+from characters.portraits.avatars import Avatar as Avatar
+from characters.portraits.avatars import avatar_for
 
 from ..log.entries import Body
 from ..log.sight import Sight
-
-COLOURS = 8
-
-
-@dataclass(frozen=True, slots=True)
-class Avatar:
-    initial: str
-    role: str
-    """The party is round, and foes are square."""
-    colour: int = 0
-    """For one of the party: from 1 to COLOURS."""
-    portrait: str = ""
-    """Its address, after the viewer's base."""
-
 
 UNSEEN = Avatar("?", "npc")
 
@@ -34,10 +21,10 @@ def avatar_on(sight: Sight, body: Body, key: str) -> Avatar | None:
     return UNSEEN if sight.hides(body, key) else _avatar(sight, key, sight.name_on(body, key), body.cast[key].role)
 
 
-def initial_of(name: str) -> str:
-    return next((letter for letter in name if letter.isalnum()), name[:1]).upper()[:1]
+def portraits_seen(sight: Sight) -> dict[str, str]:
+    """The key of each portrait that this viewer may see, by its character's key."""
+    return {key: portrait for key in sight.scene.sheets.portrayed if (portrait := sight.portrait(key))}
 
 
 def _avatar(sight: Sight, key: str, name: str, role: str) -> Avatar:
-    party = sight.scene.sheets.party_keys
-    return Avatar(initial_of(name), role, party.index(key) % COLOURS + 1 if key in party else 0)
+    return avatar_for(key, name, role, sight.scene.sheets.party_keys, sight.portrait(key))

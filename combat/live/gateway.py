@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import re
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,8 @@ from typing import IO, Any, TypeAlias
 
 from a2wsgi.wsgi import build_environ
 from django.http import FileResponse
+
+from characters.portraits import pictures
 
 from ..log import wake
 from .hub import Hub
@@ -20,10 +23,13 @@ from .watcher import Watcher
 THREADS = 4
 MAX_BODY = 256 * 1024
 MAX_UPLOAD = 12 * 1024 * 1024
-"""For the admin, where files are imported. Only a signed-in GM may send more than MAX_BODY."""
+"""For the admin, where files are imported. Only a signed-in GM may send more than MAX_BODY there."""
 CAMPAIGN_IMPORT = "/admin/import-campaign/"
 MAX_CAMPAIGN_UPLOAD = 256 * 1024 * 1024
 """For that page, whose uploads wait on disk."""
+TAKES_PORTRAIT = re.compile(r"/(?:gm|play)/\w+/portrait/|/admin/characters/character/(?:add|\d+/change)/")
+MAX_PORTRAIT_UPLOAD = pictures.MAX_BYTES + MAX_BODY
+"""A picture, with the rest of its form. These wait on disk too."""
 MAX_ON_DISK = 2 * MAX_CAMPAIGN_UPLOAD
 MAX_BUFFERED = 64 * 1024 * 1024
 """Of all unanswered requests together, past the first SMALL bytes of each."""
@@ -103,7 +109,7 @@ class Gateway:
         stated = int(headers.get(b"content-length", 0))
         limit = await self._limit(scope) if stated > MAX_BODY or b"transfer-encoding" in headers else MAX_BODY
         if stated > limit:
-            raise _too_large(scope["path"], limit, drain=scope["path"].startswith("/admin/"))
+            raise _too_large(scope["path"], limit, drain=_takes_files(scope["path"]))
         place, room = ("disk", MAX_ON_DISK) if limit > MAX_UPLOAD else ("memory", MAX_BUFFERED)
         charged, more, began = 0, True, asyncio.get_running_loop().time()
         with tempfile.SpooledTemporaryFile(SMALL) if place == "disk" else io.BytesIO() as body:
@@ -122,17 +128,21 @@ class Gateway:
                 self._held[place] -= charged
 
     async def _limit(self, scope: Message) -> int:
-        """Before a large body is read, Django is asked whether its sender may open the admin."""
-        if not scope["path"].startswith("/admin/"):
+        """Before a large body is read, Django is asked whether its sender may open the admin, or that page."""
+        path = scope["path"]
+        if not _takes_files(path):
             return MAX_BODY
-        question = scope | {"method": "HEAD", "path": CAMPAIGN_IMPORT, "raw_path": CAMPAIGN_IMPORT.encode()}
+        door = CAMPAIGN_IMPORT if path.startswith("/admin/") else path
+        question = scope | {"method": "HEAD", "path": door, "raw_path": door.encode()}
         async with self._lanes.turn(question):
             answer, _ = await asyncio.get_running_loop().run_in_executor(
                 self._threads, self._run_django, question, io.BytesIO(), lambda _: None
             )
         if not answer or answer["status"] != 200:
             return MAX_BODY
-        return MAX_CAMPAIGN_UPLOAD if scope["path"] == CAMPAIGN_IMPORT else MAX_UPLOAD
+        if TAKES_PORTRAIT.fullmatch(path):
+            return MAX_PORTRAIT_UPLOAD
+        return MAX_CAMPAIGN_UPLOAD if path == CAMPAIGN_IMPORT else MAX_UPLOAD
 
     async def _ask_django(self, scope: Message, body: IO[bytes], send: Send) -> tuple[Message | None, bytes]:
         """Returns what is still to be sent. A page that reports its progress is sent as it is made."""
@@ -192,7 +202,15 @@ class Gateway:
             hang_up.cancel()
 
 
+def _takes_files(path: str) -> bool:
+    return path.startswith("/admin/") or bool(TAKES_PORTRAIT.fullmatch(path))
+
+
 def _too_large(path: str, limit: int, drain: bool) -> Rejected:
+    if limit == MAX_PORTRAIT_UPLOAD:
+        return Rejected(413, f"{pictures.TOO_MANY_BYTES} Go back, and choose another.", drain)
+    if _takes_files(path) and not path.startswith("/admin/"):
+        return Rejected(413, "This device may not set that portrait. Open the table again, or ask your GM.", drain)
     if not path.startswith("/admin/"):
         return Rejected(413, f"That is too large to send: the limit is {limit // 1024:,} kB.")
     if limit == MAX_BODY:

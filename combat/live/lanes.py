@@ -17,7 +17,10 @@ from django.http import parse_cookie
 LONG_AT_ONCE = 2
 """Of all tables together. The other threads are kept for play."""
 LONG_PAGES = re.compile(r"/(?:gm|play)/\w+/(?:recap/|export\.)")
-LONG_POSTS = re.compile(r"/admin/(?:import-campaign/|characters/campaign/(?:\d+/delete/)?$|characters/\w+/import/)")
+LONG_POSTS = re.compile(
+    r"/admin/(?:import-campaign/|characters/campaign/(?:\d+/delete/)?$|characters/\w+/import/)"
+    r"|/(?:gm|play)/\w+/portrait/"
+)
 
 
 class Lane(NamedTuple):

@@ -44,6 +44,7 @@ class Member:
     notes: str = ""
     printed: str = ""
     """These two are kept apart from its sheet, which every card copies."""
+    portrait: str = ""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -70,6 +71,11 @@ class Sheets:
     def party_keys(self) -> list[str]:
         """Of the player characters, oldest first."""
         return [key for key, member in self.members.items() if member.role == "pc"]
+
+    @cached_property
+    def portrayed(self) -> list[str]:
+        """The keys of those that have a portrait."""
+        return [key for key, member in self.members.items() if member.portrait]
 
 
 def _size(sheets: Sheets) -> int:
@@ -131,6 +137,7 @@ def _member(rules: Ruleset, character: Character, own: list[Owned], seat: str) -
         starts=character.starts,
         weapons=(*own, *listed),
         seat=seat,
+        portrait=character.portrait,
     )
 
 

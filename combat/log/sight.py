@@ -59,6 +59,16 @@ class Sight:
     def name(self, key: str) -> str:
         return ("" if self.viewer.is_gm else self.scene.alias(key)) or self.scene.members[key].name
 
+    def portrait(self, key: str) -> str:
+        """Its key, or nothing. A foe's is secret until it comes to the table, and while it is hidden or aliased."""
+        scene, member = self.scene, self.scene.members.get(key)
+        if member is None or not member.portrait:
+            return ""
+        if self._is_open(key):
+            return member.portrait
+        has_come = scene.is_present(key) or scene.standing(key).present is False
+        return member.portrait if has_come and not scene.is_hidden(key) and not scene.bare_alias(key) else ""
+
     def _is_open(self, key: str) -> bool:
         member = self.scene.members.get(key)
         is_nobody = key == TABLE or key in self.scene.scenery

@@ -36,7 +36,7 @@ def admits(*kinds: ViewerKind) -> Callable[[View], View]:
                 POSTS.spend(viewer)
             response = view(request, viewer, **more)
             # A page that comes back from a cache would hold a spent token and an old cursor.
-            response["Cache-Control"] = "no-store"
+            response.setdefault("Cache-Control", "no-store")
             return response
 
         return guarded

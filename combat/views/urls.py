@@ -3,7 +3,7 @@
 from django.urls import path
 
 from ..forms import corrections, countdowns, fight, rolls, spreading, states, teamwork
-from . import acting, address, editing, record, seats, sheets, table
+from . import acting, address, editing, portraits, record, seats, sheets, table
 
 FORMS = {
     "check": rolls.CheckForm,
@@ -59,6 +59,8 @@ urlpatterns = [
     path("edit/", editing.edit_character, name="edit"),
     path("edit/weapon/", editing.edit_weapon, name="add-weapon"),
     path("edit/weapon/<slug:key>/", editing.edit_weapon, name="edit-weapon"),
+    path("portrait/", portraits.choose, name="portrait"),
+    path("portraits/<slug:key>.webp", portraits.picture, name="picture"),
     path("invite/", seats.invite, name="invite"),
     path("address/", address.choose, name="address"),
     path("claim/", seats.answer_claim, name="claim"),

@@ -14,6 +14,7 @@ from django.urls import get_resolver, reverse
 from characters.library import srd
 from characters.library.models import LibraryAttack, LibraryCreature, LibraryWeapon
 from characters.models import Fight, FightFoe
+from characters.portraits.keeping import set_portrait
 from combat.forms.base import new_token
 from combat.log import reading
 from combat.log.scene import scene_of
@@ -22,12 +23,12 @@ from tests.building import make_campaign, make_character
 from .people import gm, player, screen
 
 # At a table, by the least of those who may use them.
-SCREEN = {"table", "stream", "cards", "qr"}
+SCREEN = {"table", "stream", "cards", "qr", "picture"}
 PLAYER = {
     *("attack", "here", "odds", "sheet", "log", "recap", "export-markdown", "export-csv", "check", "dice", "note"),
     *("step", "undo", "redo", "fix", "react", "damage-dice", "edit", "add-weapon", "edit-weapon"),
     *("end-turn", "end-status", "stop-concentrating", "roll-save", "help", "join-in", "other-roll"),
-    "spread",
+    *("spread", "portrait"),
 }
 GM = {
     "export-gzip",
@@ -85,6 +86,7 @@ def build_game(owner, word):
     campaign = make_campaign(owner, "bg3", f"{word} Road", players_edit=True)
     hero = make_character(campaign, f"{word} hero", weapons={f"{word} pin": PIN})
     friend = make_character(campaign, f"{word} friend", weapons={f"{word} nail": PIN})
+    set_portrait([hero], b"a picture")
     foe = make_character(campaign, f"{word} ogre", "npc", max_hp=500)
     lurker = make_character(campaign, f"{word} lurker", "npc", starts="hidden")
     fight = Fight.objects.create(campaign=campaign, name=f"{word} ambush")
@@ -142,7 +144,8 @@ def leaks(response, secrets):
 
 def try_table(client, game, route, kind, address):
     """By GET and by POST, aimed at the hero and at the hero's card."""
-    url = reverse(route, args=[kind, address, *[game.weapon.key] * (route == "edit-weapon")])
+    named = {"edit-weapon": [game.weapon.key], "picture": [game.character.portrait]}
+    url = reverse(route, args=[kind, address, *named.get(route, [])])
     hero, card = game.character.key, game.hero.offer("Undo", card=0).partition("?")[2]
     url += f"?once&character={hero}&actor={hero}&track=hp&by=-1&{card}"
     data = {"actor": hero, "weapon": game.weapon.key, "target": game.foe.key, "do": f"remove {hero}", "delete": "1"}

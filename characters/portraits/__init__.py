@@ -1,0 +1,1 @@
+"""Characters' portraits: how a picture becomes one, and how they are kept."""
