@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -111,7 +110,7 @@ def seat_given_to(phone: str, campaign: Campaign) -> Seat | None:
 
 
 def _set_cookie(response: HttpResponse, name: str, secret: str) -> None:
-    response.set_cookie(name, secret, YEAR, httponly=True, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE)
+    response.set_cookie(name, secret, YEAR, httponly=True, samesite="Lax")
 
 
 def _phone_cookie(campaign: Campaign) -> str:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import segno
 from django.conf import settings
@@ -12,11 +13,35 @@ from django.utils.safestring import SafeString, mark_safe
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 
+class OtherLink(NamedTuple):
+    for_whom: str
+    url: str
+
+
+def through_tunnel(request: HttpRequest) -> bool:
+    """Beside a tunnel, nothing else brings TLS. The Host header would not tell, as a visitor can choose it."""
+    return bool(settings.TUNNEL_URL) and request.is_secure()
+
+
 def shareable(request: HttpRequest, path: str) -> str:
+    """For someone who reaches the server the same way as this request."""
+    if through_tunnel(request):
+        return f"{settings.TUNNEL_URL}{path}"
     if settings.PUBLIC_URL:
         return f"{settings.PUBLIC_URL}{path}"
     _, port = split_domain_port(request.get_host())
     return f"{request.scheme}://{host_for(request)}{':' + port if port else ''}{path}"
+
+
+def other_link(request: HttpRequest, path: str) -> OtherLink | None:
+    """For someone at the tunnel's other end. It can name the server's own address, so it is for GMs only."""
+    if not settings.TUNNEL_URL:
+        return None
+    if not through_tunnel(request):
+        return OtherLink("For someone who is away", f"{settings.TUNNEL_URL}{path}")
+    address = chosen_address() or settings.LAN_ADDRESS
+    origin = settings.PUBLIC_URL or (address and f"http://{address}:{request.get_port()}")
+    return OtherLink("On the server's own network", f"{origin}{path}") if origin else None
 
 
 def host_for(request: HttpRequest) -> str:
@@ -33,6 +58,11 @@ def host_for(request: HttpRequest) -> str:
 def addresses() -> dict[str, str]:
     """Those that the GM may choose among, each with its adapter's name."""
     return settings.LAN_ADDRESSES
+
+
+def may_choose_address(request: HttpRequest) -> bool:
+    """Whoever is away cannot see which network the phones are on."""
+    return not through_tunnel(request)
 
 
 def chosen_address() -> str:

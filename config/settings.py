@@ -10,6 +10,7 @@ from .hosting.connection import database_settings
 
 DATA_DIR = environment.data_folder()
 PUBLIC_URL = environment.public_url()
+TUNNEL_URL = environment.tunnel_url(os.environ.get("TOHIT_TUNNEL_URL", ""))
 # What the GM may choose among on Invite. There is no choice once a setting or `tohit serve --host` has named one.
 LAN_ADDRESSES = {} if PUBLIC_URL or "TOHIT_LAN_ADDRESS" in os.environ else addresses.lan_addresses()
 # Where phones reach this machine, for links made on the GM's own laptop. `tohit serve` empties it on loopback.
@@ -18,9 +19,9 @@ LAN_ADDRESS = os.environ.get("TOHIT_LAN_ADDRESS", next(iter(LAN_ADDRESSES), ""))
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("TOHIT_DEBUG") == "1"
 ALLOWED_HOSTS = [*addresses.own_hosts(), *environment.extra_hosts()]
-ALLOWED_HOSTS += filter(None, [LAN_ADDRESS, urlsplit(PUBLIC_URL).hostname])
+ALLOWED_HOSTS += filter(None, [LAN_ADDRESS, environment.host_of(PUBLIC_URL), environment.host_of(TUNNEL_URL)])
 TRUSTED_PROXIES = environment.trusted_proxies()
-CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_TRUSTED_ORIGINS = [url for url in (PUBLIC_URL, TUNNEL_URL) if url]
 CSRF_FAILURE_VIEW = "combat.views.errors.csrf_failure"
 # Over plain HTTP, browsers ignore this header and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PUBLIC_URL.startswith("https:") else None
@@ -58,10 +59,12 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "config.hosting.tls.secure_cookies",  # First, so that it sees every cookie.
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "config.hosting.tls.guard_tunnel",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -11,6 +11,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.cache import never_cache
 
 from ..limits import trying
+from ..links import through_tunnel
 
 
 def setup_code() -> str:
@@ -22,6 +23,10 @@ def setup_code() -> str:
 
 @never_cache
 def setup(request: HttpRequest, code: str) -> HttpResponse:
+    if through_tunnel(request):
+        advice = "Open the link that the server's console gives, on the server's own network."
+        words = {"title": "The first GM cannot be created through the tunnel", "advice": advice}
+        return render(request, "problem.html", words, status=403)
     with trying(request, code):
         if not constant_time_compare(code, setup_code()):
             raise Http404

@@ -1,4 +1,4 @@
-"""What Invite needs to offer the machine's addresses."""
+"""What pages need to offer the ways of reaching the server."""
 
 from dataclasses import dataclass
 
@@ -22,6 +22,12 @@ class AddressChoice:
 def address_choice(request: HttpRequest) -> AddressChoice | None:
     """None if there is nothing to choose."""
     adapters, chosen = links.addresses(), links.chosen_address()
-    if len(adapters) < 2 and not chosen:
+    if (len(adapters) < 2 and not chosen) or not links.may_choose_address(request):
         return None
     return AddressChoice(adapters, links.host_for(request), bool(chosen))
+
+
+@register.inclusion_tag("combat/_other_link.html")
+def other_link(request: HttpRequest, path: str) -> dict[str, links.OtherLink | None]:
+    """Goes under a link. It draws nothing unless there is a tunnel."""
+    return {"other": links.other_link(request, path)}

@@ -15,6 +15,8 @@ from .replies import refusal
 @require_POST
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """An empty address takes the choice back."""
+    if not links.may_choose_address(request):
+        return refusal(request, viewer, "Invite", "The address is chosen on the server's own network.")
     address = request.POST.get("address")
     if address is None or (address and address not in links.addresses()):
         return refusal(request, viewer, "Invite", "That is not one of this machine's addresses.")

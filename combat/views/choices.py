@@ -1,6 +1,5 @@
 """Choices that outlast a page: they are kept in cookies for one table, and choices.js sets the same ones."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
 
 from characters.access import Viewer
@@ -47,4 +46,4 @@ def _attack_cookie(viewer: Viewer) -> str:
 
 
 def _set(response: HttpResponse, viewer: Viewer, name: str, value: str, seconds: int) -> None:
-    response.set_cookie(name, value, seconds, path=viewer.base, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE)
+    response.set_cookie(name, value, seconds, path=viewer.base, samesite="Lax")

@@ -78,6 +78,7 @@ def _invitation(request: HttpRequest, viewer: Viewer, problem: str = "") -> Http
     link, tv_link = shareable(request, scene.campaign.join_path), shareable(request, scene.campaign.tv_path)
     party = [each for each in scene.members.values() if each.seat or (each.role == "pc" and each.starts != "reserve")]
     context = {"link": link, "qr": qr_code(link), "tv_link": tv_link, "claims": notices_at(viewer.campaign_id)}
+    context |= {"join_path": scene.campaign.join_path, "tv_path": scene.campaign.tv_path}
     return dialog(request, viewer, "combat/invite.html", party=party, problem=problem, **context)
 
 

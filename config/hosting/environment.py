@@ -8,8 +8,11 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
+
+from .addresses import in_link, own_hosts
 
 HOST = r"[a-z0-9.-]+|\[[0-9a-f:.]+\]"
 
@@ -66,15 +69,53 @@ def _read_key(path: Path) -> str:
 
 
 def public_url() -> str:
+    return _origin(os.environ.get("TOHIT_PUBLIC_URL", "").strip(), "TOHIT_PUBLIC_URL")
+
+
+def tunnel_url(given: str, setting: str = "TOHIT_TUNNEL_URL") -> str:
+    url = _origin(given.strip(), setting)
+    if not url:
+        return ""
+    if not url.startswith("https:"):
+        raise SetupError(f"{setting} must start with https://, or seats would cross the internet unencrypted.")
+    if public_url().startswith("https:"):
+        raise SetupError(f"{setting} is for a table on plain HTTP, which an https TOHIT_PUBLIC_URL forbids. Unset one.")
+    # Browsers keep one set of cookies for a name, whatever the port.
+    host = host_of(url)
+    if host in (*own_hosts(), os.environ.get("TOHIT_LAN_ADDRESS"), host_of(public_url())):
+        raise SetupError(f"{setting} needs the tunnel's own name, and {host} is how your network reaches ToHit.")
+    return url
+
+
+def host_of(url: str) -> str:
+    """As ALLOWED_HOSTS lists it."""
+    return in_link(urlsplit(url).hostname or "")
+
+
+def _origin(url: str, setting: str) -> str:
     """As a browser's Origin header would give it."""
-    url = os.environ.get("TOHIT_PUBLIC_URL", "").strip()
     parts = re.fullmatch(rf"(https?)://({HOST})(?::([0-9]{{1,5}}))?/*", url.lower())
     if url and not parts:
-        raise SetupError(f"TOHIT_PUBLIC_URL should look like https://table.example.org, with no path, not {url}.")
+        raise SetupError(f"{setting} should look like https://table.example.org, with no path, not {url}.")
     if not parts:
         return ""
     scheme, host, port = parts.groups()
+    if port and not 1 <= int(port) <= 65_535:
+        raise SetupError(f"{setting} names port {port}, which does not exist.")
+    host = host.removesuffix(".")
+    if not _is_host(host):
+        raise SetupError(f"{setting} names {host}, which is neither an address nor a name.")
     return f"{scheme}://{host}" + ("" if port in (None, "443" if scheme == "https" else "80") else f":{port}")
+
+
+def _is_host(host: str) -> bool:
+    if not host.startswith("["):
+        return all(host.split("."))
+    try:
+        ipaddress.IPv6Address(host.strip("[]"))
+    except ValueError:
+        return False
+    return True
 
 
 def listed(variable: str) -> list[str]:

@@ -26,11 +26,14 @@ def welcome(origin: str, others: Mapping[str, str]) -> str:
     first = own[-1] if own else campaigns[0] if campaigns else None
     lines = [qr_code(origin + (first.join_path if first else "/"))]
     lines.append(f"ToHit is at {origin}/" + (f". The QR code joins {first.name}." if first else ""))
+    if settings.TUNNEL_URL:
+        lines.append(f"Through the tunnel, it is at {settings.TUNNEL_URL}/")
     if campaigns:
         lines.append("\nPlayers join here:")
-        lines += [
-            f"  {each.name}, {each.rules.name}\n    {origin}{each.join_path}" for each in campaigns[-MOST_LISTED:]
-        ]
+    for each in campaigns[-MOST_LISTED:]:
+        lines.append(f"  {each.name}, {each.rules.name}\n    {origin}{each.join_path}")
+        if settings.TUNNEL_URL:
+            lines.append(f"    {settings.TUNNEL_URL}{each.join_path}  (for a player who is away)")
     if len(campaigns) > MOST_LISTED:
         lines.append("  The links of older campaigns are in the admin.")
     if others:

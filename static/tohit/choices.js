@@ -2,9 +2,10 @@
 const { base } = document.body.dataset;
 const EVENING = 12 * 60 * 60;
 const YEAR = 365 * 24 * 60 * 60;
+const SECURE = location.protocol === "https:" ? "; secure" : "";
 
 function remember(name, value, seconds) {
-  document.cookie = `${name}=${value}; path=${base}; max-age=${seconds}; samesite=lax`;
+  document.cookie = `${name}=${value}; path=${base}; max-age=${seconds}; samesite=lax${SECURE}`;
 }
 
 /** One attacker's bonus, or secrecy, is not the next one's, even if Roll is tapped before the form is drawn again. */

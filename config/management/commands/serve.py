@@ -12,7 +12,7 @@ from combat.archive.set_aside import sweep
 
 from ...hosting import database, server
 from ...hosting.addresses import in_link, lan_addresses
-from ...hosting.environment import SetupError, extra_hosts
+from ...hosting.environment import SetupError, extra_hosts, host_of, tunnel_url
 from ...hosting.welcome import welcome
 
 MAX_WORKERS = 64
@@ -27,10 +27,13 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="0.0.0.0", help="the address to listen on (default: all of them)")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
         parser.add_argument("--workers", type=int, default=1, help="how many processes serve (default: 1)")
+        parser.add_argument("--tunnel", metavar="URL", help="the https address of a tunnel, for players who are away")
 
     def handle(self, *args: Any, host: str, port: int, workers: int = 1, demo: bool = False, **options: Any) -> None:
         if not 1 <= workers <= MAX_WORKERS:
             raise SetupError(f"--workers takes a number from 1 to {MAX_WORKERS}.")
+        if options.get("tunnel") is not None:
+            use_tunnel(tunnel_url(options["tunnel"], "--tunnel"))
         if workers > 1 and server.on_windows():
             self.stderr.write("tohit: on Windows, processes cannot share a port, so one serves the table.", str)
             workers = 1
@@ -53,6 +56,14 @@ class Command(BaseCommand):
                 server.run_workers(listener, workers)
         database.settle()
         server.leave()
+
+
+def use_tunnel(url: str) -> None:
+    # Workers read their settings from the environment.
+    settings.TUNNEL_URL = os.environ["TOHIT_TUNNEL_URL"] = url
+    if url:
+        settings.ALLOWED_HOSTS.append(host_of(url))
+        settings.CSRF_TRUSTED_ORIGINS.append(url)
 
 
 def host_for_links(listening_on: str) -> str:
