@@ -8,6 +8,7 @@ from ..log import reading
 from ..log.entries import Body, Change, DeclaredAttack, LogEntry
 from ..log.sight import Sight
 from ..rules.dice.notation import Secrecy
+from ..rules.dice.wording import in_words, sentence_in_words
 from ..rules.resolve import Result
 from ..rules.wording import words
 from .avatars import Avatar, avatar_on
@@ -103,7 +104,7 @@ def _heading(sight: Sight, entry: LogEntry) -> Card:
         session=entry.session,
         actor=sight.name_on(body, actor) if actor or body.kind in ("dice", "note") else "",
         actor_key="" if unseen else actor,
-        title="attack" if disguised else body.report.title,
+        title="attack" if disguised else _title(body),
         text=words(body.report.phrase, body.report.values, body.report.text),
         tags=tuple(_tags(sight, body)),
         undone=body.undone,
@@ -112,6 +113,13 @@ def _heading(sight: Sight, entry: LogEntry) -> Card:
         avatar=avatar_on(sight, body, actor),
         by=_gm(body.gm),
     )
+
+
+def _title(body: Body) -> str:
+    """Dice thrown by themselves, with no label, go by their notation."""
+    report = body.report
+    tally = report.results[0].roll if body.kind == "dice" and report.results else None
+    return in_words(report.title) if tally and tally.natural[0].dice == report.title else report.title
 
 
 def _secrecy(sight: Sight, body: Body) -> Secrecy:
@@ -140,6 +148,8 @@ def _rows(sight: Sight, body: Body) -> tuple[Row, ...]:
         # The terms name its effects and talents, which could tell what it is.
         if sight.hides(body, actor):
             row = replace(row, terms=row.terms if result.saving else (), damage_terms=())
+        if body.kind == "dice":
+            row = replace(row, terms=tuple(each for each in row.terms if each.text != _title(body)))
         earlier = result.damage or earlier
         rows += [row, *(_further(sight, body, each) for each in result.saves)]
     names = None if sight.viewer.is_gm else secret_names(sight, body)
@@ -167,6 +177,8 @@ def _tags(sight: Sight, body: Body) -> Iterator[str]:
         yield "Rolled again after an undo"
     elif body.second_hand:
         yield "With the dice of the roll that was undone"
+    if body.kind == "adjust" and body.author:
+        yield f"Entered by {_who(sight, body, body.author)}"
     if body.typists:
         yield f"Real dice, typed by {' and '.join(_who(sight, body, key) for key in body.typists)}"
     if body.report.awaiting and not body.undone and sight.sees_outcome(body):
@@ -176,7 +188,7 @@ def _tags(sight: Sight, body: Body) -> Iterator[str]:
 def _change(sight: Sight, body: Body, change: Change) -> str:
     text = words(change.phrase, change.values, change.text)
     if change.detail and sight.sees_dice_of(body.report.actor):
-        text = f"{text}: {change.detail}"
+        text = f"{text}: {sentence_in_words(change.detail)}"
     names = ", ".join(sight.name_on(body, key) for key in change.about if not sight.hides(body, key))
     who = _gm(change.gm) or _who(sight, body, change.who)
     return f"{who[0].upper()}{who[1:]} {text} {names or ('someone unseen' if change.about else '')}".strip()

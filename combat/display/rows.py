@@ -10,6 +10,7 @@ from ..play.running.blows import CONCENTRATION
 from ..rules.creature import Note
 from ..rules.damage import DAMAGE, Damage
 from ..rules.dice.throwing import Face
+from ..rules.dice.wording import in_words
 from ..rules.further import UNAFFECTED
 from ..rules.resolve import Result
 from ..rules.terms import Outcome, Rolled
@@ -88,7 +89,8 @@ def noted(sight: Sight, body: Body, notes: Iterable[Note]) -> tuple[str, ...]:
     said = []
     for note in sight.notes(body, notes):
         text = words(note.phrase, note.values, note.text, sight.secret_tracks(note.about))
-        said.append(f"{sight.name_on(body, note.about)} {text}" if note.about else text)
+        gap = "" if text.startswith(":") else " "
+        said.append(f"{sight.name_on(body, note.about)}{gap}{text}" if note.about else text)
     return tuple(said)
 
 
@@ -117,11 +119,11 @@ def row_for(sight: Sight, body: Body, result: Result) -> Row:
     sees_dice = sight.sees_dice_of(target if result.saving else actor)
     if result.roll and sees_dice:
         natural = tuple(
-            Line(term.label, term.faces, term.note, tint=tints.get(term.key or term.label, ""))
+            Line(term.label, term.faces, _note(term), tint=tints.get(term.key or term.label, ""))
             for term in result.roll.natural
         )
         terms = tuple(_line(term) for term in result.roll.terms if sight.viewer.is_gm or not term.secret)
-        terms += tuple(Line(term.note) for term in result.roll.natural if term.note)
+        terms += tuple(Line(_note(term)) for term in result.roll.natural if term.note)
         row = replace(row, natural=natural, total=result.roll.total, terms=terms + _defenses(sight, result))
         row = replace(row, against=_against(sight, body, result))
     if outcome.reason and sees_dice:
@@ -162,9 +164,15 @@ def _name(sight: Sight, body: Body, result: Result) -> str:
     return "" if disguised and result.name != CONCENTRATION else result.name
 
 
+def _note(term: Rolled) -> str:
+    """That of dice thrown by themselves is their notation."""
+    return in_words(term.note) if term.note and term.note == term.dice else term.note
+
+
 def _line(term: Rolled) -> Line:
     value = "" if term.value is None else signed(term.value)
-    text = " ".join(filter(None, (term.label, term.dice.lstrip("-"), value)))
+    dice = term.dice and in_words(term.dice.lstrip("-"), "aside")
+    text = " ".join(filter(None, (term.label, dice, value)))
     return Line(text, term.faces, term.note, term.counted)
 
 
@@ -193,14 +201,20 @@ def _with_damage(sight: Sight, row: Row, damage: Damage, target: str, sees_dice:
     """Those who may not know a foe's resistances see the damage as it was rolled."""
     exact = sight.knows_numbers(target)
     lines: list[Line] = []
+    dice = ""
     for term in damage.terms if sees_dice else ():
         value = "" if term.value is None else signed(term.value)
         label = "" if term.label == DAMAGE else term.label
         kind = term.type if len(damage.portions) > 1 else ""
-        text = " ".join(filter(None, (label, term.dice or value, kind)))
-        line = Line(text, note=term.note, counted=term.counted)
-        if lines and not (label or term.dice or kind) and replace(lines[-1], text=text) == line:
-            line = replace(line, text=lines.pop().text + text)  # 2d8+4, as the weapon has it.
+        said = in_words(f"{term.dice}[{kind}]" if kind else term.dice) if term.dice else f"{value} {kind}".strip()
+        line = Line(f"{label} {said}".strip(), note=term.note, counted=term.counted)
+        if lines and not (label or term.dice or kind) and replace(lines[-1], text=line.text) == line:
+            # 2d8+4, as the weapon has it.
+            before = lines.pop().text
+            text = before.removesuffix(in_words(dice)) + in_words(dice + value) if dice else before + value
+            line, dice = replace(line, text=text), dice and dice + value
+        else:
+            dice = "" if kind else term.dice
         lines.append(line)
     changed = [each for each in damage.portions if each.note and exact]
     return replace(

@@ -10,13 +10,15 @@ from ..log.sight import Sight
 from ..play.checks import usual_checks
 from ..rules.abilities.owned import key_of
 from ..rules.creature import PARTLY
+from ..rules.dice.wording import NOTATION, in_words
 
 DETAILS = "Details"
 SHARED = ("minion", "horde", "relentless")
 """Traits that are a figure on the sheet, where others are a tick."""
 LONGEST_NAME = 90
 TAPPABLE = re.compile(
-    r"(?P<dice>\b(?:[1-9]\d?)?d(?:4|6|8|10|12|20|100)\b(?: ?[-+−] ?\d{1,3}\b)?)"
+    rf"(?P<notation>{NOTATION.pattern})"
+    r"|(?P<dice>\b(?:[1-9]\d?)?d(?:4|6|8|10|12|20|100)\b(?: ?[-+−] ?\d{1,3}\b)?)"
     r"|\bDC (?P<dc>\d\d?)\b"
     r"(?: (?P<ability>[A-Z][a-z]{3,12})(?: \((?P<skill>[A-Za-z ]{4,20})\))?(?P<save> sav\w+(?: throw)?)?)?"
     r"|\b(?P<first>[A-Z][a-z]{3,12}) (?P<roll>Saving Throw|Reaction Roll)(?:(?:: DC | \()(?P<later>\d\d?)\b\)?)?"
@@ -94,7 +96,9 @@ def _pieces(text: str, checks: set[str]) -> Iterator[Piece]:
     for found in TAPPABLE.finditer(text):
         yield Piece(text[start : found.start()])
         start = found.end()
-        if found["dice"]:
+        if found["notation"]:
+            yield Piece(in_words(found[0], "aside"), dice=found[0] if re.match(r"\d*d", found[0]) else "")
+        elif found["dice"]:
             yield Piece(found[0], dice=found[0].replace(" ", "").replace("−", "-"))
         else:
             asked = {"check": _check(found, checks), "difficulty": found["dc"] or found["later"]}

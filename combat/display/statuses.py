@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..log.sight import Sight
 from ..rules.abilities.record import GRANTS, ONLY_WITH
 from ..rules.creature import Status
+from ..rules.dice.wording import in_words
 from ..rules.tracks import CONCENTRATION
 from .rows import signed
 
@@ -72,7 +73,8 @@ def _numbers(sight: Sight, key: str, status: Status) -> Iterator[str]:
     dice["its marker's damage" if "marked" in status.grants else "damage"] = status.damage
     for what, amount in dice.items():
         if amount:
-            by_amount.setdefault(amount.replace("-", "−") if amount[0] == "-" else f"+{amount}", []).append(what)
+            said = in_words(amount, "aside")
+            by_amount.setdefault(said if said[0] == "−" else f"+{said}", []).append(what)
     yield from (f"{amount} to {' and '.join(whats)}" for amount, whats in by_amount.items())
     if status.defense:
         yield f"{signed(status.defense)} {sight.scene.rules.defense_words[sight.scene.members[key].role]}"
@@ -91,7 +93,7 @@ def _rules(sight: Sight, status: Status) -> Iterator[str]:
     if status.resists:
         yield f"resists {', '.join(status.resists)}"
     if status.each_turn:
-        yield f"{status.each_turn.replace('[', ' ').replace(']', '')} each turn"
+        yield f"{in_words(status.each_turn, 'aside')} each turn"
     if status.key.startswith("sustains "):
         yield "can be used again for nothing"
 

@@ -5,13 +5,13 @@ from ..log.sheets import CarriedWeapon, Member
 from ..rules.attack import Attack, Weapon
 from ..rules.creature import Role, Sheet
 from ..rules.damage import own_terms
+from ..rules.dice.wording import Style, in_words
 from ..rules.errors import RulesError
 from ..rules.expression import Part, Sum, has_dice
 from ..rules.fields import Record
 from ..rules.resolve import plan_attack, shots_of
 from ..rules.ruleset import Check, Ruleset, SomeAttempt
 from ..rules.terms import Outcome, Plan, Term, summed
-from .rows import signed
 
 
 def weapon_summary(scene: Scene, member: Member, weapon: CarriedWeapon) -> str:
@@ -22,7 +22,12 @@ def weapon_summary(scene: Scene, member: Member, weapon: CarriedWeapon) -> str:
     return known[member.key, weapon.key]
 
 
-def _summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: Weapon) -> str:
+def full_summary(scene: Scene, member: Member, weapon: CarriedWeapon) -> str:
+    """With all that is done to its dice: "+5 · 2d6+4, rerolling 1s and 2s"."""
+    return _summary(scene.rules, scene.house, member.role, member.sheet, weapon.stats, "full")
+
+
+def _summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: Weapon, style: Style = "brief") -> str:
     actor, target = (rules.creature("", "", role, each, {}) for each in (sheet, rules.sheet()))
     attack = Attack(
         actor=actor, target=target, weapon=weapon, options=rules.options(), house=house, table=rules.table(0, {})
@@ -30,10 +35,11 @@ def _summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: We
     if weapon.sequence:
         return "1 attack" if shots_of(rules, attack) == 1 else f"{shots_of(rules, attack)} attacks"
     if weapon.helps or (weapon.gives == "nothing" and weapon.always_lands):
-        return _tidied(own_terms(attack.ability, actor, target)) if weapon.damage and weapon.gives != "nothing" else ""
+        has_amount = weapon.damage and weapon.gives != "nothing"
+        return _tidied(own_terms(attack.ability, actor, target), style) if has_amount else ""
     try:
         bonus = _bonus(plan_attack(rules, attack))
-        damage, shots = _tidied(list(rules.damage(attack, Outcome("hit")))), shots_of(rules, attack)
+        damage, shots = _tidied(list(rules.damage(attack, Outcome("hit"))), style), shots_of(rules, attack)
         if weapon.allows_save:
             bonus = f"DC {weapon.save_dc or rules.save_dc(attack)}"
     except RulesError:
@@ -54,8 +60,9 @@ def _bonus(plan: Plan) -> str:
     return text if text.startswith("−") else f"+{text}"
 
 
-def _tidied(terms: list[Term]) -> str:
+def _tidied(terms: list[Term], style: Style = "brief") -> str:
     parts = summed(terms).parts
     flat = sum(part.sign * part.node for part in parts if isinstance(part.node, int))
-    dice = str(Sum(tuple(Part(part.node, part.sign) for part in parts if has_dice(part.node))))
-    return (dice + (signed(flat) if flat else "") if dice else str(flat)).replace("-", "−")
+    dice = [Part(part.node, part.sign) for part in parts if has_dice(part.node)]
+    number = [Part(abs(flat), -1 if flat < 0 else 1)] if flat or not dice else []
+    return in_words(Sum((*dice, *number)), style)
