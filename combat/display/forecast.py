@@ -1,5 +1,6 @@
 """The odds of an attack as one viewer may know them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -10,9 +11,12 @@ from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.distribution import NoOdds
 from ..rules.dice.weights import Budget
 from ..rules.errors import RulesError
-from ..rules.odds import chances
+from ..rules.odds import chances, odds
 from ..rules.resolve import plan_attack
 from ..rules.ruleset import SomeAttack
+
+MOST_ERROR = Fraction(10, 100)
+"""An estimate is given only if the real chance must be this near it."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,12 @@ def percent(chance: Fraction) -> str:
     return str(rounded)
 
 
-def _span(worst: Fraction, best: Fraction) -> str:
-    return f"{percent(worst)}%" if percent(worst) == percent(best) else f"{percent(worst)}–{percent(best)}%"
+def estimate(worst: Fraction, best: Fraction) -> str:
+    """For a chance that lies between these. Empty if no one figure is honest."""
+    if percent(worst) == percent(best):
+        return f"{percent(worst)}%"
+    middle = Fraction(min(max(round((worst + best) * 10), 1), 19), 20)
+    return f"about {percent(middle)}%" if max(abs(middle - worst), abs(best - middle)) <= MOST_ERROR else ""
 
 
 def stand_ins(sight: Sight, attack: SomeAttack, typed: int | None) -> list[SomeAttack]:
@@ -61,10 +69,16 @@ def check_allowed(sight: Sight, attack: SomeAttack) -> None:
         pay(attack.actor, attack.table, attack.ability, attack.clock, attack.options.slot, attack.options.amount or 1)
 
 
-def forecast(sight: Sight, attack: SomeAttack, typed: int | None, budget: Budget | None = None) -> Forecast:
-    rules = sight.scene.rules
+def forecast(
+    sight: Sight, attack: SomeAttack, typed: int | None, budget: Budget | None = None, targets: Sequence[str] = ()
+) -> Forecast:
+    """A few words for the Roll button. With a `budget`, only the chance to hit is wanted."""
+    rules, weapon = sight.scene.rules, attack.weapon
     try:
         check_allowed(sight, attack)
+        is_area = weapon.covers_area and weapon.gives == "damage" and bool(weapon.damage)
+        if sight.viewer.is_gm and budget is None and (weapon.sequence or is_area):
+            return _expected_damage(sight, attack, targets)
         attack = each_part(sight, attack)[0]
         ends = [chances(rules, each, budget) for each in stand_ins(sight, attack, typed)]
     except NoOdds:
@@ -76,7 +90,21 @@ def forecast(sight: Sight, attack: SomeAttack, typed: int | None, budget: Budget
     if not ends:
         word = "save" if attack.weapon.allows_save else rules.defense_words[attack.target.role]
         return Forecast(f"{word} unknown")
-    hit, critical = _span(ends[0].hit, ends[-1].hit), _span(ends[0].critical, ends[-1].critical)
-    return Forecast(
-        f"{hit} to fail the save" if attack.weapon.allows_save else f"{hit} to hit · {critical} critical", hit
+    chance = estimate(ends[0].hit, ends[-1].hit)
+    if not chance or chance.startswith("about"):
+        return Forecast(chance or "odds unknown", chance)
+    return Forecast(f"{chance} they fail" if attack.weapon.allows_save else f"{chance} to hit", chance)
+
+
+def _expected_damage(sight: Sight, attack: SomeAttack, targets: Sequence[str]) -> Forecast:
+    """Of a whole Multiattack, or of an area on one target. With several targets, it is their mean."""
+    scene = sight.scene
+    names = [each.name for each in parts_of(scene, attack.actor.key, attack.ability)] or [attack.name]
+    struck = [scene.creature(key) for key in targets if sight.sees(key)] or [attack.target]
+    total = sum(
+        odds(scene.rules, replace(part, target=target)).mean_damage * names.count(part.name)
+        for part in each_part(sight, attack)
+        for target in struck
     )
+    each = " each" if len(targets) > 1 and not attack.weapon.sequence else ""
+    return Forecast(f"about {round(total / len(struck))} damage{each}")

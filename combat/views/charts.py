@@ -123,7 +123,17 @@ def _at_each_end(form: AttackDraft, attack: SomeAttack) -> Iterator[Chart]:
     )
     for each in ends:
         against = f" ({supposed}{word} {each.target.sheet.defense})" if attack.weapon.rolls_to_hit else ""
-        yield from _charts(odds(rules, each), f"{sight.name(key)}{against}{part}", sight.knows_sheet(key))
+        found = odds(rules, each)
+        first, *others = _charts(found, f"{sight.name(key)}{against}{part}", sight.knows_sheet(key))
+        yield from (replace(first, caption=first.caption + _chances(each, found)), *others)
+
+
+def _chances(attack: SomeAttack, found: Odds) -> str:
+    if attack.weapon.always_lands:
+        return ""
+    if attack.weapon.allows_save:
+        return f" · {percent(found.hit)}% to fail the save"
+    return f" · {percent(found.hit)}% to hit · {percent(found.critical)}% critical"
 
 
 def _charts(found: Odds, whom: str, knows_sheet: bool) -> list[Chart]:

@@ -35,7 +35,7 @@ def test_a_chase_turn_buys_banks_rolls_and_loses_attacks(screens, owner, dice):
     submit(gm, "Save")
     next_turn(gm, "Kael")
     expect(attack_form(kael).locator("#attack-actions small")).to_have_text(["64%", "80%", "96%"])
-    expect(kael.locator("#odds")).to_have_text("80% to hit · 30% critical")
+    expect(kael.locator("#odds")).to_have_text("80% to hit")
 
     for _ in range(2):
         act(kael, kael.get_by_role("button", name="Bank ◆", exact=True).click)

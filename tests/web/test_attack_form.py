@@ -110,7 +110,7 @@ def test_a_player_cannot_set_the_gms_options(table, dice):
     assert wren.cards[0].rows[0].verdict == "hit"
 
 
-def test_odds_against_a_hidden_defense_cover_the_range_that_the_table_has_seen(owner, dice):
+def test_odds_against_a_hidden_defense_wait_for_a_narrow_range_or_a_guess(owner, dice):
     campaign = make_campaign(owner, "bg3")
     wren = people.player(make_character(campaign, "Wren", weapons={"Sword": {"damage": "1d8[slashing]"}}))
     ogre = make_character(campaign, "Ogre", "npc", defense=14, max_hp=99, immune=["slashing"])
@@ -119,9 +119,9 @@ def test_odds_against_a_hidden_defense_cover_the_range_that_the_table_has_seen(o
     wren.attack(ogre)
     wren.attack(ogre)
     assert "AC 11–17" in wren.reply.text
-    assert "30–60% to hit · 5% critical" in wren.reply.text
+    assert "odds unknown" in wren.reply.text
     wren.post("odds/", target=ogre.key, against=13)
-    assert "mean 2.5" in wren.reply.text
+    assert "mean 2.5 · 50% to hit · 5% critical" in wren.reply.text
 
 
 def test_past_the_budget_there_are_no_odds_and_rolling_still_works(table):

@@ -32,7 +32,7 @@ def test_weapons_and_foes_come_first_and_materials_wait_to_be_asked_for(t):
     assert [each.name for each in lineup.weapons] == ["Sword", "Shove", "Push", "Grapple", "Hide", "Help"]
     assert [t.anas.sight.name(key) for key in lineup.targets] == ["Goblin", "Ogre", "Bo", "Item", "Place"]
     assert "scenery_steel" in draft(t.anas, "target=scenery_item").lineup.targets
-    assert draft(t.anas, "target=scenery_steel").forecast.text == "30% to hit · 5% critical"
+    assert draft(t.anas, "target=scenery_steel").forecast.text == "30% to hit"
     assert draft(t.anas, "target=scenery_place&object_defense=16").forecast.text.startswith("50%")
 
 
