@@ -16,6 +16,7 @@ from characters.models import Campaign, Character
 from ..log import reading
 from ..models import LogPosition
 from ..rules.fields import UNSTORABLE
+from . import portraits
 from .layout import (
     CHARACTER_COLUMNS,
     FORMAT,
@@ -31,13 +32,20 @@ from .layout import (
 def pack(campaign_id: int) -> Iterator[bytes]:
     """In pieces, with each entry on a line of its own. Sheets go as they are stored, even those that need repair."""
     last = LogPosition.objects.get(pk=campaign_id).seq
-    opening = json.dumps(
-        _campaign(campaign_id), default=msgspec.structs.asdict, ensure_ascii=False, separators=(",", ":")
-    )
-    yield UNSTORABLE.sub("\ufffd", opening).removesuffix("}").encode() + b',"log":['
-    for place, entry in enumerate(reading.everything(campaign_id, last)):
-        yield (b",\n" if place else b"\n") + msgspec.json.encode(entry)
-    yield b"\n]}\n"
+    campaign = _campaign(campaign_id)
+    opening = json.dumps(campaign, default=msgspec.structs.asdict, ensure_ascii=False, separators=(",", ":"))
+    yield UNSTORABLE.sub("\ufffd", opening).removesuffix("}").encode()
+    if in_use := {each.portrait for each in campaign.characters if each.portrait}:
+        yield from _listed(b"portraits", portraits.packed(campaign_id, in_use))
+    yield from _listed(b"log", map(msgspec.json.encode, reading.everything(campaign_id, last)))
+    yield b"}\n"
+
+
+def _listed(name: bytes, items: Iterable[bytes]) -> Iterator[bytes]:
+    yield b',"%s":[' % name
+    for place, item in enumerate(items):
+        yield (b",\n" if place else b"\n") + item
+    yield b"\n]"
 
 
 def pack_gzipped(campaign_id: int) -> Iterator[bytes]:

@@ -26,10 +26,10 @@ def import_campaign(content: bytes | IO[bytes], owner: User, warn: Callable[[str
     sweep()
     with tempfile.SpooledTemporaryFile(IN_MEMORY) as scratch:
         log = LogOnDisk(scratch)
-        exported = unpack(io.BytesIO(content) if isinstance(content, bytes) else content, log)
+        exported, portraits = unpack(io.BytesIO(content) if isinstance(content, bytes) else content, log)
         campaign = saving.begin(exported)
         with _kept_only_if_whole(campaign):
-            saving.save_characters(campaign, exported)
+            saving.save_characters(campaign, exported, portraits)
             saving.save_log(campaign, log)
             try_out(campaign)
             saving.finish(campaign, owner)

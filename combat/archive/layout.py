@@ -33,6 +33,14 @@ class ExportedCharacter(Struct):
     group: Name
     sheet: dict[str, Any]
     weapons: list[ExportedWeapon]
+    portrait: Annotated[str, Meta(max_length=16)] = ""
+    """The key of one of the file's portraits."""
+
+
+class ExportedPortrait(Struct):
+    key: Key
+    picture: bytes
+    """In the file, this is Base64."""
 
 
 CHARACTER_COLUMNS = tuple(name for name in ExportedCharacter.__struct_fields__ if name != "weapons")
@@ -44,7 +52,7 @@ class ExportedFight(Struct):
 
 
 class ExportedCampaign(Struct):
-    """In the file, `log` stands beside these: a list of LogEntry, which may be too long to hold in memory."""
+    """In the file, two long lists stand beside these: `log`, of LogEntry, and `portraits`, of ExportedPortrait."""
 
     format: str
     version: int

@@ -1,6 +1,6 @@
 """Saves an unpacked campaign in short transactions. It is set aside until the last of them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 from django.utils import timezone
 
-from characters.models import Campaign, Character, Fight, FightFoe, Weapon
+from characters.models import Campaign, Character, Fight, FightFoe, Portrait, Weapon
 
 from ..log import writer
 from ..log.entries import LogEntry
@@ -46,13 +46,19 @@ def begin(exported: ExportedCampaign) -> Campaign:
     return campaign
 
 
-def save_characters(campaign: Campaign, exported: ExportedCampaign) -> None:
-    """With their weapons, and the fights prepared for them."""
+def save_characters(campaign: Campaign, exported: ExportedCampaign, portraits: Mapping[str, bytes]) -> None:
+    """With their portraits and weapons, and the fights prepared for them."""
     characters = {
         each.key: Character(campaign=campaign, **{name: getattr(each, name) for name in CHARACTER_COLUMNS})
         for each in exported.characters
     }
+    for character in characters.values():
+        # It may have been replaced while the file was being written.
+        if character.portrait not in portraits:
+            character.portrait = ""
     _save_all(campaign, characters.values())
+    in_use = {each.portrait for each in characters.values() if each.portrait}
+    _save_all(campaign, (Portrait(campaign=campaign, key=key, picture=portraits[key]) for key in in_use))
     weapons = (
         Weapon(character=characters[each.key], key=weapon.key, name=weapon.name, stats=weapon.stats)
         for each in exported.characters

@@ -9,7 +9,7 @@ from django.db.models.deletion import Collector
 from django.dispatch import receiver
 from django.utils import timezone
 
-from characters.models import Campaign, Character, Fight, Seat, Weapon
+from characters.models import Campaign, Character, Fight, Portrait, Seat, Weapon
 from characters.removal import removal_asked
 
 from ..log.wake import wake
@@ -53,6 +53,7 @@ def sweep() -> None:
         for rows in (
             Entry.objects.filter(campaign=campaign),
             Checkpoint.objects.filter(campaign=campaign),
+            Portrait.objects.filter(campaign=campaign),
             Fight.objects.filter(campaign=campaign),
             Weapon.objects.filter(character__campaign=campaign),
             Character.objects.filter(campaign=campaign),

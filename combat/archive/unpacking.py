@@ -15,6 +15,7 @@ from ..rules.errors import RulesError
 from ..rules.fields import quoted
 from ..rules.registry import find_ruleset
 from ..rules.ruleset import Ruleset
+from . import portraits
 from .json_stream import MAX_VALUE, BadJSON, JSONStream
 from .layout import FORMAT, VERSION, ExportedCampaign
 from .log_on_disk import LogOnDisk
@@ -27,8 +28,8 @@ GZIP = b"\x1f\x8b"
 ESCAPES = re.compile(r"(\\\\)|\\u0000")
 
 
-def unpack(file: IO[bytes], log: LogOnDisk) -> ExportedCampaign:
-    """Fills `log`, and returns the rest. Raises RulesError, with the cause."""
+def unpack(file: IO[bytes], log: LogOnDisk) -> tuple[ExportedCampaign, dict[str, bytes]]:
+    """Fills `log`, and returns the rest, with the portraits by their keys. Raises RulesError, with the cause."""
     try:
         parts = _parts(JSONStream(_Text(file).read), log)
         _check_format(parts)
@@ -44,7 +45,7 @@ def unpack(file: IO[bytes], log: LogOnDisk) -> ExportedCampaign:
     _check_characters(exported)
     _check_entries(find_ruleset(exported.ruleset), log)
     check_log(log)  # type: ignore[arg-type]
-    return exported
+    return exported, parts.get("portraits", {})
 
 
 def needing_repair(exported: ExportedCampaign) -> Iterator[str]:
@@ -93,6 +94,9 @@ def _parts(stream: JSONStream, log: LogOnDisk) -> dict[str, Any]:
             for entry in stream.items():
                 log.append(_storable(entry))
                 _check_last_entry(log)
+            continue
+        if name == "portraits":
+            parts[name] = portraits.unpacked(stream.items())
             continue
         text = stream.value()
         room -= len(name) + len(text)
