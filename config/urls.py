@@ -13,6 +13,7 @@ urlpatterns = [
     path("join/<slug:code>/", joining.join, name="join"),
     path("join/<slug:code>/new/", joining.join_as_new, name="join_as_new"),
     path("join/<slug:code>/waiting/", joining.await_seat, name="await_seat"),
+    path("join/<slug:code>/portraits/<slug:key>.webp", joining.picture, name="join_picture"),
     path("seat/<slug:secret>/", joining.take_seat, name="seat"),
     path("setup/<slug:code>/", first_gm.setup, name="setup"),
     path("favicon.ico", RedirectView.as_view(url=static("tohit/icon.svg"))),

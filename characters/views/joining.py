@@ -7,11 +7,14 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
 from .. import access, seating
 from ..forms import CharacterForm, form_for, sheet_fields
 from ..limits import JOINS, trying
 from ..models import Campaign, Character, Seat
+from ..portraits.serving import picture_response
+from .tiles import tile_of, tiles_of
 
 MAX_PARTY = 30
 """Players cannot create characters past this many. The GM can."""
@@ -22,7 +25,23 @@ NOT_APPROVED = "The GM has not moved that seat to this phone. Ask them, or choos
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     """Names no campaign that this browser has not joined."""
-    return render(request, "characters/home.html", {"seats": access.seats_of(request)})
+    seats = [(seat.character.campaign, tile_of(seat.character)) for seat in access.seats_of(request)]
+    return render(request, "characters/home.html", {"seats": seats})
+
+
+def _joined_by(request: HttpRequest, code: str) -> Campaign:
+    with trying(request, code):
+        # A link that is typed on a phone may get capitals.
+        return get_object_or_404(Campaign, join_code=code.lower())
+
+
+@require_safe
+def picture(request: HttpRequest, code: str, key: str) -> HttpResponse:
+    """The portrait of someone whom the join page lists."""
+    campaign = _joined_by(request, code)
+    if not (_free(campaign) | _taken(campaign)).filter(portrait=key).exists():
+        raise Http404
+    return picture_response(campaign.pk, key)
 
 
 def for_the_unseated(view: Callable[[HttpRequest, Campaign, str], HttpResponse]) -> Callable[..., HttpResponse]:
@@ -31,9 +50,7 @@ def for_the_unseated(view: Callable[[HttpRequest, Campaign, str], HttpResponse])
     @wraps(view)
     @never_cache
     def guarded(request: HttpRequest, code: str) -> HttpResponse:
-        with trying(request, code):
-            # A link that is typed on a phone may get capitals.
-            campaign = get_object_or_404(Campaign, join_code=code.lower())
+        campaign = _joined_by(request, code)
         if request.method == "POST":
             JOINS.spend(campaign.join_code)
         phone = access.phone_of(request, campaign)
@@ -70,7 +87,8 @@ def _claim(request: HttpRequest, campaign: Campaign, phone: str) -> HttpResponse
 
 
 def _join_page(request: HttpRequest, campaign: Campaign, problem: str) -> HttpResponse:
-    context = {"campaign": campaign, "free": _free(campaign), "taken": _taken(campaign), "problem": problem}
+    free, taken = tiles_of(campaign, _free(campaign)), tiles_of(campaign, _taken(campaign))
+    context = {"campaign": campaign, "free": free, "taken": taken, "problem": problem}
     return render(request, "characters/join.html", context)
 
 
@@ -78,7 +96,8 @@ def _join_page(request: HttpRequest, campaign: Campaign, problem: str) -> HttpRe
 def await_seat(request: HttpRequest, campaign: Campaign, phone: str) -> HttpResponse:
     """The page asks for itself again until the GM has answered."""
     if claim := seating.claims_at(campaign.pk).filter(phone=phone).select_related("seat__character").first():
-        return render(request, "characters/waiting.html", {"campaign": campaign, "claim": claim})
+        context = {"campaign": campaign, "claim": claim, "tile": tile_of(claim.seat.character)}
+        return render(request, "characters/waiting.html", context)
     # The GM may have approved it since this request began.
     seat = access.seat_given_to(phone, campaign)
     return _to_table(seat) if seat else redirect(f"{campaign.join_path}?unapproved")
@@ -104,7 +123,10 @@ def take_seat(request: HttpRequest, secret: str) -> HttpResponse:
     """A tap is needed, so that a chat app's preview of the link takes nothing."""
     with trying(request, secret):
         seat = get_object_or_404(access.usable_seats().select_related("character__campaign"), secret=secret)
-    return _to_table(seat) if request.method == "POST" else render(request, "characters/seat.html", {"seat": seat})
+    if request.method == "POST":
+        return _to_table(seat)
+    context = {"campaign": seat.character.campaign, "tile": tile_of(seat.character)}
+    return render(request, "characters/seat.html", context)
 
 
 def _free(campaign: Campaign) -> QuerySet[Character]:

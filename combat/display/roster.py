@@ -18,7 +18,7 @@ from ..rules.creature import MAX_DEFENSE
 from ..rules.fields import Allies
 from ..rules.ruleset import SomeCreature
 from ..rules.tracks import SLOT, TABLE, USES
-from .avatars import Avatar, avatar_of
+from .avatars import Avatar, avatar_of, portraits_seen
 from .buttons import Offer, prompts_for, roster_buttons
 from .countdowns import CountdownRow, countdowns_of
 from .prices import means_for_offers, price_of
@@ -273,7 +273,7 @@ def _targets_stamp(sight: Sight) -> str:
 def _log_stamp(sight: Sight) -> str:
     scene, campaign = sight.scene, sight.scene.campaign
     facts: list[object] = [scene.session, campaign.show_defense, campaign.show_hp, campaign.show_totals]
-    facts += [campaign.players_correct, scene.fight.fights_ended]
+    facts += [campaign.players_correct, scene.fight.fights_ended, portraits_seen(sight)]
     if not sight.viewer.is_gm:
         foes = (member.key for member in sight.members if member.role == "npc")
         facts += [(key, sight.name(key), scene.standing(key).known) for key in foes]

@@ -59,6 +59,11 @@ class Sheet(Record):
         return ()
 
     @property
+    def in_a_line(self) -> str:
+        """What tells one player character from another on the join page, such as "Paladin 5"."""
+        return f"{self.max_hp} HP"
+
+    @property
     def at_a_glance(self) -> tuple[tuple[str, int], ...]:
         """Labelled figures for the GM's roster, such as passive Perception."""
         return ()

@@ -38,7 +38,7 @@ GM = {
     *("bring-back", "cancel-request", "rejudge", "reveal", "address", "claim"),
 }
 AT_THE_TABLE = SCREEN | PLAYER | GM
-BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "seat", "setup"}
+BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "join_picture", "seat", "setup"}
 OPEN = {"home", "favicon.ico", "admin/login/", "admin:login"}
 
 MODELS = ("campaign", "character", "weapon", "fight", "seat", "librarycreature", "libraryweapon", "libraryattack")
@@ -203,7 +203,9 @@ def test_a_player_cannot_act_as_another_or_change_their_card(game):
 def test_no_key_that_is_on_show_opens_a_secret_link_and_open_pages_name_nothing(game, browser, who):
     before = stored()
     for route, code in product(sorted(BY_SECRET_LINK), (game.campaign.key, game.campaign.tv_code, game.character.key)):
-        for response in (browser.get(reverse(route, args=[code])), browser.post(reverse(route, args=[code]))):
+        is_picture = route == "join_picture"
+        url = reverse(route, args=[code, *[game.character.portrait] * is_picture])
+        for response in (browser.get(url), browser.head(url) if is_picture else browser.post(url)):
             assert (response.status_code, leaks(response, game.secrets)) == (404, []), route
     for route in sorted(OPEN):
         response = browser.get(reverse(route) if route in ("home", "admin:login") else f"/{route}")

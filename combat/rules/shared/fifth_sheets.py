@@ -111,6 +111,10 @@ class Sheet(d20.Sheet):
     spell_attack = OptionalNumber("Printed spell attack bonus", low=-20, rare=True, fold=Fold.SPELLS)
 
     @property
+    def in_a_line(self) -> str:
+        return f"{self.class_.capitalize()} {self.level}"
+
+    @property
     def spell_slots(self) -> tuple[int, ...]:
         return self.slots or (classes.slots_of(self.class_, self.level) if self.slots_by_class else ())
 

@@ -82,6 +82,10 @@ class Sheet(creature.Sheet):
     )
 
     @property
+    def in_a_line(self) -> str:
+        return f"Level {self.level}"
+
+    @property
     def tier(self) -> int:
         return 1 + sum(self.level >= first for first in (2, 5, 8))
 

@@ -66,6 +66,10 @@ class Sheet(d20.Sheet):
     )
 
     @property
+    def in_a_line(self) -> str:
+        return f"Level {self.level}"
+
+    @property
     def pb(self) -> int:
         return d20.bonus_by_level(self.level) if self.proficiency_bonus is None else self.proficiency_bonus
 
