@@ -11,12 +11,12 @@ from .models import Campaign, Character, Weapon
 
 
 @transaction.atomic
-def add_demo() -> None:
+def add_demo() -> list[Campaign]:
+    """Returns those that were not there yet. Nothing has been played in them."""
     owner = User.objects.filter(is_superuser=True).order_by("pk").first()
     present = set(Campaign.objects.filter(is_demo=True).values_list("ruleset", flat=True))
-    for key, ruleset in rulesets().items():
-        if key not in present and samples(ruleset).party:
-            demo_campaign(ruleset, owner)
+    missing = [ruleset for key, ruleset in rulesets().items() if key not in present and samples(ruleset).party]
+    return [demo_campaign(ruleset, owner) for ruleset in missing]
 
 
 def demo_campaign(ruleset: Ruleset, owner: User | None) -> Campaign:

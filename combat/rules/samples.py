@@ -26,6 +26,8 @@ class Samples:
     fight: dict[str, int]
     """The demo's foes, by name, and how many of each."""
     weapons: dict[str, dict[str, Any]]
+    opening: list[object]
+    """What has already happened when the demo opens, as the steps of `tohit play`."""
 
 
 @cache
@@ -46,4 +48,5 @@ def samples(ruleset: Ruleset) -> Samples:
         [read(name, "npc", table) for name, table in data.get("foes", {}).items()],
         data.get("fight", {}),
         base,
+        data.get("opening", []),
     )

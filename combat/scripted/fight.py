@@ -21,26 +21,10 @@ from .script import AnyStep, Script, read_step
 from .steps import Taken, Translator
 
 
-class ScriptedFight:
-    def __init__(self, script: Script) -> None:
-        rules = find_ruleset(script.ruleset)
-        house = read_record("house_rules", rules.house_rules, script.house_rules).as_json()
-        self.campaign = Campaign.objects.create(name="A scripted fight", ruleset=rules.key, house_rules=house)
-        self.gm = gm_of(self.campaign)
+class StepTaker:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign, self.gm = campaign, gm_of(campaign)
         self.taken: list[Taken] = []
-        cast = add_cast(self.campaign, script.cast)
-        self._set_tracks("table", TABLE, script.table)
-        for each in cast:
-            self._set_tracks(each.character.name, each.character.key, each.tracks or {})
-            for condition in each.conditions:
-                play.run(self.gm, AddCondition(condition, (each.character.key,)))
-
-    def _set_tracks(self, name: str, key: str, tracks: object) -> None:
-        try:
-            if tracks != {}:
-                play.run(self.gm, SetTracks(key, Translator(self.gm, []).tracks(key, tracks)))
-        except RulesError as error:
-            raise RulesError(f"{name}: tracks: {error}") from None
 
     def take(self, value: object) -> dict[str, object]:
         """A step that the rules forbid changes nothing. One that cannot be understood raises RulesError."""
@@ -66,6 +50,28 @@ class ScriptedFight:
             play.run(self.gm, command, source=source)
         if listed:
             listed.check_used_up()
+
+
+class ScriptedFight(StepTaker):
+    """In a new campaign, with the script's cast."""
+
+    def __init__(self, script: Script) -> None:
+        rules = find_ruleset(script.ruleset)
+        house = read_record("house_rules", rules.house_rules, script.house_rules).as_json()
+        super().__init__(Campaign.objects.create(name="A scripted fight", ruleset=rules.key, house_rules=house))
+        cast = add_cast(self.campaign, script.cast)
+        self._set_tracks("table", TABLE, script.table)
+        for each in cast:
+            self._set_tracks(each.character.name, each.character.key, each.tracks or {})
+            for condition in each.conditions:
+                play.run(self.gm, AddCondition(condition, (each.character.key,)))
+
+    def _set_tracks(self, name: str, key: str, tracks: object) -> None:
+        try:
+            if tracks != {}:
+                play.run(self.gm, SetTracks(key, Translator(self.gm, []).tracks(key, tracks)))
+        except RulesError as error:
+            raise RulesError(f"{name}: tracks: {error}") from None
 
 
 def _source(listed: Listed | None, others: int | None) -> Source:

@@ -133,14 +133,18 @@ class Translator:
                 return [fixing.Fix(card, targets, self.options(step.options), notation=notation)]
 
     def key(self, name: str) -> str:
-        return _named("character", name, {each.name: each.key for each in self.scene.members.values()})
+        return _named("character", name, self._characters())
+
+    def _characters(self) -> dict[str, str]:
+        """Of two with one name, it is the one at the table, not the one in reserve."""
+        return {each.name: each.key for each in (*self.scene.members.values(), *self.scene.present)}
 
     def keys(self, names: Names) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(self.key, [names] if isinstance(names, str) else names)))
 
     def targets(self, names: Names) -> tuple[str, ...]:
         """Characters, or the ruleset's objects and places."""
-        known = {each.name: each.key for each in (*self.scene.scenery.values(), *self.scene.members.values())}
+        known = {each.name: each.key for each in self.scene.scenery.values()} | self._characters()
         listed = [names] if isinstance(names, str) else names
         return tuple(dict.fromkeys(_named("character", name, known) for name in listed))
 

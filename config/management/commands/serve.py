@@ -7,8 +7,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 
 from characters import links
-from characters.demo import add_demo
 from combat.archive.set_aside import sweep
+from combat.rules.errors import RulesError
+from combat.scripted.demo import open_demo
 
 from ...hosting import database, server
 from ...hosting.addresses import in_link, lan_addresses
@@ -64,6 +65,13 @@ def use_tunnel(url: str) -> None:
     if url:
         settings.ALLOWED_HOSTS.append(host_of(url))
         settings.CSRF_TRUSTED_ORIGINS.append(url)
+
+
+def add_demo() -> None:
+    try:
+        open_demo()
+    except RulesError as error:
+        raise SetupError(str(error)) from None
 
 
 def host_for_links(listening_on: str) -> str:
