@@ -10,8 +10,10 @@ from playwright.sync_api import Error
 
 HOST = "table.test"
 """Phones reach ToHit over plain HTTP, where browsers withhold APIs that they allow on localhost."""
+AWAY_HOST = "away.test"
+"""The name of the stand-in for a tunnel."""
 FLAGS = [
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP {AWAY_HOST} 127.0.0.1",
     "--no-proxy-server",
     "--disable-gpu",
     "--disable-quic",

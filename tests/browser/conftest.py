@@ -99,7 +99,7 @@ class Screens:
         return page
 
     def _check_host(self, request):
-        if urlsplit(request.url).hostname not in (chromium.HOST, None):
+        if urlsplit(request.url).hostname not in (chromium.HOST, chromium.AWAY_HOST, None):
             self.faults.append(f"A request to another host: {request.url}")
 
 
