@@ -1,5 +1,6 @@
 """The manual's nginx configuration, run by a real nginx on loopback. Only its addresses and paths are changed."""
 
+import io
 import os
 import re
 import shutil
@@ -10,8 +11,9 @@ from http.client import HTTPSConnection
 
 import pytest
 import trustme
+from PIL import Image
 
-from combat.live.gateway import CAMPAIGN_IMPORT, MAX_PORTRAIT_UPLOAD
+from characters.portraits.pictures import MAX_BYTES
 
 from .clients import Table
 from .hosts import PATIENCE, ROOT, free_port, until
@@ -92,8 +94,11 @@ def test_a_roll_goes_through_and_its_card_comes_back_on_a_stream_that_stays_open
     assert table.tv.base not in "".join(each.read_text() for each in tmp_path.glob("*.log"))
 
 
-def test_an_upload_larger_than_any_portrait_goes_through(table):
-    opening = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="road"\r\n\r\n'
-    body = opening + table.gm.get("export.json").text.encode() + b" " * MAX_PORTRAIT_UPLOAD + b"\r\n--edge--\r\n"
-    imported = table.gm.request("POST", CAMPAIGN_IMPORT, body, **{"Content-Type": "multipart/form-data; boundary=edge"})
-    assert "The Sunken Road (imported)" in table.gm.get(imported.headers["Location"]).text
+def test_a_portrait_of_tens_of_megabytes_goes_through(table):
+    picture = io.BytesIO()
+    Image.new("RGB", (3_200, 3_200), "teal").save(picture, "PNG", compress_level=0)
+    assert picture.tell() > 0.9 * MAX_BYTES
+    opening = b'--edge\r\nContent-Disposition: form-data; name="picture"; filename="wren.png"\r\n\r\n'
+    body, kind = opening + picture.getvalue() + b"\r\n--edge--\r\n", "multipart/form-data; boundary=edge"
+    reply = table.player.request("POST", "portrait/", body, **{"Content-Type": kind})
+    assert (reply.status, reply.headers["Location"]) == (302, table.player.base)
