@@ -1,14 +1,16 @@
-"""Who is looking at a campaign: its GM, a seated player, or its shared screen."""
+"""Who is looking at a campaign: one of its GMs, a seated player, or its shared screen."""
 
 import re
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from django.db.models import QuerySet
+from django.contrib.auth.models import User
+from django.db.models import FilteredRelation, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from .compiled_sql import compiled_once
+from .gms.models import GM
 from .limits import trying
 from .models import Campaign, Seat, new_code
 
@@ -39,8 +41,32 @@ class Viewer:
         return self.is_gm or (self.kind == "play" and character == self.character)
 
 
-def gm_of(campaign: Campaign) -> Viewer:
-    return Viewer("gm", campaign.pk, campaign.key, proof=campaign.gm_proof)
+def run_by(user_id: int | None) -> QuerySet[Campaign]:
+    """The campaigns that this account owns, or is a co-GM of."""
+    if user_id is None:
+        return Campaign.objects.none()
+    return Campaign.objects.filter(Q(owner=user_id) | Q(pk__in=GM.objects.filter(user=user_id).values("campaign")))
+
+
+def proof_of(user: User) -> str:
+    """Changes when a GM's password does or their account is made inactive, which ends their open streams."""
+    return f"{user.pk} {user.is_active} {user.is_staff} {user.get_session_auth_hash()}"
+
+
+def with_its_gms(campaign_id: int) -> tuple[Campaign, dict[str, str]]:
+    """In one query: the campaign, and by each GM's proof, the name for their cards. A lone GM needs no name."""
+    once_for_each = Campaign.objects.filter(pk=campaign_id).annotate(gm=FilteredRelation("gms"))
+    if not (found := list(once_for_each.select_related("owner", "gm__user"))):  # type: ignore[misc]
+        raise Campaign.DoesNotExist
+    alone = {gm_of(found[0]).proof: ""}
+    names = alone | {proof_of(gm.user): gm.name for row in found if (gm := getattr(row, "gm", None))}
+    return found[0], names if len(names) > 1 else alone
+
+
+def gm_of(campaign: Campaign, user: User | None = None) -> Viewer:
+    """Its owner, unless another of its GMs is given."""
+    user = user or campaign.owner
+    return Viewer("gm", campaign.pk, campaign.key, proof=proof_of(user) if user else "")
 
 
 def player_in(seat: Seat, campaign_key: str) -> Viewer:
@@ -60,10 +86,18 @@ def viewer_of(request: HttpRequest, kind: str, address: str) -> Viewer | None:
     if kind == "tv":
         with trying(request, address):
             return screen_of(get_object_or_404(Campaign, tv_code=address))
-    if not request.user.is_staff:
+    user = request.user
+    if not isinstance(user, User) or not user.is_staff:
         return None
-    campaign = Campaign.objects.select_related("owner").filter(key=address, owner=request.user.pk).first()
-    return gm_of(campaign) if campaign else None
+    for campaign_id, owner, co_gm in _run_by_whom(address):
+        if user.pk in (owner, co_gm):
+            return Viewer("gm", campaign_id, address, proof=proof_of(user))
+    return None
+
+
+@compiled_once("key")
+def _run_by_whom(campaign_key: str) -> QuerySet[Campaign, Any]:
+    return Campaign.objects.filter(key=campaign_key).values_list("pk", "owner", "gms__user")
 
 
 @compiled_once("secret", "key")

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import django_stubs_ext
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
@@ -13,7 +15,8 @@ class CharactersConfig(AppConfig):
 
     def import_models(self) -> None:
         super().import_models()
-        from .library import models  # noqa: F401 (importing it registers them)
+        for module in ("gms", "library"):
+            import_module(f"{self.name}.{module}.models")
 
     def ready(self) -> None:
         from . import signals  # noqa: F401 (importing it connects them)

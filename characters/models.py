@@ -2,7 +2,6 @@
 
 import secrets
 from contextvars import ContextVar
-from functools import cached_property
 from typing import ClassVar
 
 from django.conf import settings
@@ -86,12 +85,6 @@ class Campaign(models.Model):
     @property
     def rules(self) -> Ruleset:
         return find_ruleset(self.ruleset)
-
-    @cached_property
-    def gm_proof(self) -> str:
-        """Changes when the GM's password does or their account is made inactive, which ends their open streams."""
-        owner = self.owner
-        return f"{owner.pk} {owner.is_active} {owner.get_session_auth_hash()}" if owner else ""
 
     @property
     def join_path(self) -> str:

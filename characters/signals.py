@@ -9,6 +9,7 @@ from django.db.models import Model
 from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import Signal, receiver
 
+from .gms.models import GM
 from .models import Campaign, Character, Seat, Weapon
 
 campaign_edited = Signal()
@@ -43,7 +44,8 @@ def _campaign_saved(instance: Campaign, **_: Any) -> None:
 
 
 @receiver([post_save, post_delete], sender=Character)
-def _character_saved(instance: Character, origin: object = None, **_: Any) -> None:
+@receiver([post_save, post_delete], sender=GM)
+def _member_saved(instance: Character | GM, origin: object = None, **_: Any) -> None:
     if not goes_with(origin, Campaign):
         edited(instance.campaign_id)
 

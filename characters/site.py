@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
-from .models import Campaign
+from .access import run_by
 
 
 class ToHitSite(admin.AdminSite):
@@ -17,7 +17,7 @@ class ToHitSite(admin.AdminSite):
     site_url = None
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
-        campaigns = Campaign.objects.filter(owner=request.user.pk).annotate(
+        campaigns = run_by(request.user.pk).annotate(
             party=Count("characters", Q(characters__role="pc")),
             foes=Count("characters", Q(characters__role="npc")),
             seated=Count("characters__seat"),

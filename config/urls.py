@@ -4,7 +4,7 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from characters.limits import limit_sign_ins
-from characters.views import first_gm, joining
+from characters.views import first_gm, invitations, joining
 from combat.views import errors, import_campaign
 
 urlpatterns = [
@@ -15,6 +15,7 @@ urlpatterns = [
     path("join/<slug:code>/waiting/", joining.await_seat, name="await_seat"),
     path("join/<slug:code>/portraits/<slug:key>.webp", joining.picture, name="join_picture"),
     path("seat/<slug:secret>/", joining.take_seat, name="seat"),
+    path("invitation/<slug:code>/", invitations.invitation, name="invitation"),
     path("setup/<slug:code>/", first_gm.setup, name="setup"),
     path("favicon.ico", RedirectView.as_view(url=static("tohit/icon.svg"))),
     path("admin/import-campaign/", admin.site.admin_view(import_campaign.page), name="import_campaign"),

@@ -1,4 +1,4 @@
-"""GMs' accounts, for whoever runs the server. Permissions and groups play no part: a GM owns their campaigns."""
+"""GMs' accounts, for whoever runs the server. Permissions and groups play no part: a GM has their campaigns."""
 
 from typing import Any
 

@@ -3,12 +3,14 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
 from django.utils.html import format_html
 
 from ..forms import CampaignForm, form_for
 from ..links import qr_code, shareable
 from ..models import Campaign, new_code
 from ..removal import contents_of, remove
+from . import gms
 from .owned import OwnedAdmin
 
 
@@ -17,6 +19,12 @@ class CampaignAdmin(OwnedAdmin):
     list_display = ("name_and_warning", "ruleset", "fight_screen")
     actions = ("change_codes",)
     view_on_site = False
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*gms.urls(), *super().get_urls()]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Campaign | None = None) -> bool:
+        return request.user.is_staff and (obj is None or obj.owner_id == request.user.pk)
 
     def get_form(self, request: HttpRequest, obj: Campaign | None = None, change: bool = False, **kwargs: Any) -> Any:
         if obj:
@@ -42,10 +50,16 @@ class CampaignAdmin(OwnedAdmin):
         if campaign := kwargs.get("obj"):
             link = shareable(request, campaign.join_path)
             context |= {"join_link": link, "qr": qr_code(link), "tv_link": shareable(request, campaign.tv_path)}
+            context["gm_panel"] = gms.panel(request, campaign)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Campaign, form: Any, change: bool) -> None:
-        obj.owner_id = request.user.pk
+        if change:
+            # It may have been handed over since it was read.
+            obj.lock()
+            obj.refresh_from_db(fields=["owner"])
+        else:
+            obj.owner_id = request.user.pk
         super().save_model(request, obj, form, change)
 
     def response_add(self, request: HttpRequest, obj: Campaign, post_url_continue: str | None = None) -> HttpResponse:
@@ -56,7 +70,8 @@ class CampaignAdmin(OwnedAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         # Django would load every entry of the log, and with the database locked.
-        return [str(each) for each in objs], contents_of(objs), set(), []
+        others = {f"“{each}”, which only its owner can delete" for each in objs if each.owner_id != request.user.pk}
+        return [str(each) for each in objs], contents_of(objs), others, []
 
     def delete_model(self, request: HttpRequest, obj: Campaign) -> None:
         remove(obj)

@@ -41,7 +41,9 @@ T = TypeVar("T", Pending, Spreadsheet)
 
 def destinations(request: HttpRequest, keys: Collection[str] | None = None) -> dict[str, Destination]:
     """This GM's campaigns, newest first, then their library for each ruleset."""
-    found = {f"campaign:{each.pk}": Destination.of(each) for each in owned(Campaign, request).order_by("-pk")}
+    # Loose weapons go to the library of whoever imports them, who may not be the campaign's owner.
+    campaigns = owned(Campaign, request).order_by("-pk")
+    found = {f"campaign:{each.pk}": Destination(each.rules, request.user.pk, each) for each in campaigns}
     found |= {f"library:{key}": Destination(ruleset, request.user.pk) for key, ruleset in rulesets().items()}
     return {name: each for name, each in found.items() if keys is None or each.ruleset.key in keys}
 

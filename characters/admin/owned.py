@@ -1,4 +1,4 @@
-"""Keeps each GM's admin to their own campaigns: in lists, selects and filters alike."""
+"""Keeps each GM's admin to their own library and the campaigns that they run: in lists, selects and filters alike."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -11,28 +11,35 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
 
+from ..access import run_by
 from ..edits import EditsForm, EditsFormSet
 from ..models import Campaign, Character, Fight, FightFoe, Seat, Weapon, new_code
 from ..repairs import problems_of
 from .once import TOKEN, once
 
-OWNER: dict[type[Model], str] = {
-    Campaign: "owner",
-    Character: "campaign__owner",
-    Fight: "campaign__owner",
-    FightFoe: "fight__campaign__owner",
-    Seat: "character__campaign__owner",
-    Weapon: "character__campaign__owner",
+CAMPAIGN: dict[type[Model], str] = {
+    Character: "campaign",
+    Fight: "campaign",
+    FightFoe: "fight__campaign",
+    Seat: "character__campaign",
+    Weapon: "character__campaign",
 }
+"""What all of a campaign's GMs share, and the way from each to its campaign."""
+OWNER: dict[type[Model], str] = {}
+"""What is one account's alone, and the way from each to that account."""
 
 
 def owned(model: type[Model], request: HttpRequest) -> QuerySet[Any]:
     """Not even the account that runs the server is shown another GM's game."""
+    if model is Campaign:
+        return run_by(request.user.pk)
+    if model in CAMPAIGN:
+        return model._default_manager.filter(**{f"{CAMPAIGN[model]}__in": run_by(request.user.pk)})
     return model._default_manager.filter(**{OWNER[model]: request.user.pk})
 
 
 class Owned(admin.options.BaseModelAdmin[Any]):
-    """Every staff account is a GM, and may do anything with what it owns."""
+    """Every staff account is a GM, and may do anything with what it is shown."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return owned(self.model, request)
@@ -138,4 +145,4 @@ class CampaignFilter(admin.SimpleListFilter):
             return queryset
         if self.value() not in dict(self.lookup_choices):
             return queryset.none()
-        return queryset.filter(**{OWNER[queryset.model].removesuffix("__owner"): self.value()})
+        return queryset.filter(**{CAMPAIGN[queryset.model]: self.value()})

@@ -5,7 +5,7 @@ from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.cache import never_cache
@@ -21,6 +21,14 @@ def setup_code() -> str:
     return salted_hmac("tohit.setup", "first GM", algorithm="sha256").hexdigest()[:32]
 
 
+def account_form(data: QueryDict | None) -> UserCreationForm[User]:
+    form: UserCreationForm[User] = UserCreationForm(data)
+    for field in form.fields.values():
+        field.help_text = ""
+    form.fields["password1"].help_text = "At least 8 characters."
+    return form
+
+
 @never_cache
 def setup(request: HttpRequest, code: str) -> HttpResponse:
     if through_tunnel(request):
@@ -30,10 +38,7 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
     with trying(request, code):
         if not constant_time_compare(code, setup_code()):
             raise Http404
-    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
-    for field in form.fields.values():
-        field.help_text = ""
-    form.fields["password1"].help_text = "At least 8 characters."
+    form = account_form(request.POST or None)
     if not form.is_valid():
         return render(request, "characters/setup.html", {"form": form})
     user = form.save(commit=False)

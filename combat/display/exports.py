@@ -46,6 +46,7 @@ def markdown(campaign: str, session: int, cards: Iterable[Card]) -> str:
         said = [*map(_row_in_markdown, card.rows), *([] if card.kind == "turn" else [plain(card.text)])]
         said += map(plain, card.notes)
         if words := " ".join(filter(None, said)):
+            words += card.by and f" — {plain(card.by)}"
             lines.append(f"- {opening}: {words}" if opening else f"- {words}")
     return "\n".join(lines) + "\n"
 
@@ -67,9 +68,10 @@ def spreadsheet(cards: Iterable[Card]) -> str:
 
 
 def _lines(card: Card) -> Iterator[list[object]]:
+    by = card.by and f"By {card.by}."
     for place, row in enumerate(card.rows or (Row(),)):
         faces = " ".join(str(face.value) for line in row.natural for face in line.faces)
-        notes = " ".join(filter(None, (*row.notes, *(() if place else (card.text, *card.notes)))))
+        notes = " ".join(filter(None, (*row.notes, *(() if place else (card.text, *card.notes, by)))))
         start = [
             card.at.isoformat(timespec="seconds"),
             card.session,

@@ -118,9 +118,14 @@ class TableForm(forms.Form):
             raise Refused("Nobody is at the table yet. Add characters in the admin.")
         self.fields[name] = chips(label, choices, several=settings.pop("several", True), **settings)
 
+    @property
+    def only_me(self) -> str:
+        """What a GM keeps from the players, the other GMs see."""
+        return "Only the GMs" if len(self.scene.sheets.gms) > 1 else "Only me"
+
     def add_roll_settings(self, secrecy: bool = True) -> None:
         if secrecy:
-            choices = {"public": "Everyone", "gm": "Only me"} if self.viewer.is_gm else SECRECY
+            choices = {"public": "Everyone", "gm": self.only_me} if self.viewer.is_gm else SECRECY
             self.fields["secrecy"] = chips("Who sees it", choices.items(), required=False, initial="public")
         if self.scene.campaign.real_dice:
             self.fields["real"] = forms.BooleanField(label="Real dice", required=False)

@@ -138,7 +138,7 @@ class AskForm(TableForm):
         party = [each for each in self.scene.players if self.is_bound or each.key in keys]
         self.add_characters("targets", "From whom", party, initial=keys)
         self.fields["difficulty"] = difficulty_field()
-        shown = {"public": "Everyone", "gm": "They and I", "blind": "Only me"}
+        shown = {"public": "Everyone", "gm": "They and I", "blind": self.only_me}
         self.fields["secrecy"] = chips("Who sees the result", shown.items(), initial="public")
         # A stat block's difficulties lead here.
         self.initial.update({name: self.query[name] for name in ("check", "difficulty") if name in self.query})

@@ -8,6 +8,7 @@ from hashlib import blake2s
 
 from cachetools import LRUCache
 
+from characters.access import with_its_gms
 from characters.models import Campaign, Character, Seat, Weapon
 
 from ..rules.abilities.owned import MAX_ABILITIES, Owned, key_of
@@ -64,6 +65,8 @@ class Sheets:
     members: Mapping[str, Member]
     house: Record
     party: int
+    gms: Mapping[str, str]
+    """By each GM's proof: the name for their cards, which is empty unless there are several."""
     summaries: dict[tuple[str, str], str] = field(default_factory=dict)
     """Each weapon's button, by its character's key and its own. They last as long as this edition does."""
 
@@ -105,7 +108,7 @@ def sheets_of(campaign_id: int, edition: str) -> Sheets:
 
 def _read(campaign_id: int, edition: str) -> Sheets:
     """What no longer validates is left out. The admin says so, and can repair it."""
-    campaign = Campaign.objects.select_related("owner").get(pk=campaign_id)
+    campaign, gms = with_its_gms(campaign_id)
     rules = campaign.rules
     weapons: dict[int, list[CarriedWeapon]] = {}
     rows = Weapon.objects.filter(character__campaign=campaign).values_list("character", "key", "name", "stats")
@@ -118,7 +121,7 @@ def _read(campaign_id: int, edition: str) -> Sheets:
         for each in Character.objects.filter(campaign=campaign)
     }
     party = sum(member.role == "pc" and member.starts != "reserve" for member in members.values())
-    return Sheets(edition, campaign, members, rules.house_rules.salvage(campaign.house_rules)[0], party)
+    return Sheets(edition, campaign, members, rules.house_rules.salvage(campaign.house_rules)[0], party, gms)
 
 
 def _member(rules: Ruleset, character: Character, own: list[Owned], seat: str) -> Member:

@@ -28,12 +28,12 @@ class Sight:
 
     @property
     def is_admitted(self) -> bool:
-        """False once the seat is moved or removed, or the link is changed."""
+        """False once the seat is moved or removed, the link is changed, or the GM is removed."""
         viewer, campaign = self.viewer, self.scene.campaign
         if viewer.kind == "play":
             member = self.scene.members.get(viewer.character)
             return member is not None and member.role == "pc" and member.seat == viewer.proof
-        return viewer.proof == (campaign.gm_proof if viewer.is_gm else campaign.tv_code)
+        return viewer.proof in self.scene.sheets.gms if viewer.is_gm else viewer.proof == campaign.tv_code
 
     def shared(self, work_out: Callable[["Sight"], T]) -> T:
         """For what is the same for every player and the shared screen: it is worked out once in a scene."""

@@ -9,6 +9,7 @@ from django.db.models import F
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
+from characters.access import run_by
 from characters.models import Campaign, new_key
 from characters.signals import campaign_edited
 
@@ -49,7 +50,7 @@ def _new_edition(campaign_id: int, **_: Any) -> None:
 def _account_saved(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
     """A GM's streams end when their password changes, or the account is made inactive."""
     if update_fields != frozenset({"last_login"}):
-        for campaign_id in Campaign.objects.filter(owner=instance).values_list("pk", flat=True):
+        for campaign_id in run_by(instance.pk).values_list("pk", flat=True):
             _new_edition(campaign_id)
 
 

@@ -59,6 +59,8 @@ class LogWriter:
         self._first_card = 0
         self.first: LogEntry | None = None
         self.scene = scene_at(position)
+        self.gm = ""
+        """Which of several GMs is writing."""
 
     def reread_sheets(self) -> None:
         """After characters have been added or changed."""
@@ -70,7 +72,7 @@ class LogWriter:
         self._take_lock()
         position = self._position
         position.session += body.kind == "session"
-        body = replace(body, card=new_key(), follows=self._first_card)
+        body = replace(body, card=new_key(), gm=self.gm, follows=self._first_card)
         position.state = fold(position.state, body.effects)
         entry = self._store(body, thread=None, session=position.session)
         self._first_card = self._first_card or entry.thread

@@ -110,6 +110,7 @@ def run(viewer: Viewer, command: Command, token: str = "", source: Source = at_r
     def act(log: LogWriter) -> None:
         nonlocal ran
         ran, context = True, Context(log, viewer, source)
+        log.gm = log.scene.sheets.gms.get(viewer.proof, "")
         authorise(context.sight, command)
         command.carry_out(context)
         command.afterwards(context)

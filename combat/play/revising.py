@@ -31,7 +31,14 @@ def change(
 ) -> Change:
     who, stored = context.viewer.character, dict[str, int | str](values)
     return Change(
-        who=who, text=phrase.said(values), phrase=phrase.key, values=stored, about=about, secret=secret, detail=detail
+        who=who,
+        text=phrase.said(values),
+        phrase=phrase.key,
+        values=stored,
+        about=about,
+        secret=secret,
+        detail=detail,
+        gm=context.log.gm,
     )
 
 

@@ -32,14 +32,17 @@ export function queuePosts() {
   });
 }
 
+const withoutTurn = (path) => path.replace(/\?turn=[^&]*$/, "");
+
 function add(form, button, path, values) {
-  const meaning = JSON.stringify([path, choicesIn(form, values)]);
+  // The stream may rename a button's turn before the answer comes, and the next tap is still the same tap.
+  const meaning = JSON.stringify([withoutTurn(path), choicesIn(form, values)]);
   if (!countsEveryTap(path) && queue.some((tap) => tap.meaning === meaning)) return;
   values.set("token", newToken());
   const at = performance.now();
   const again = lost.find((tap) => tap.meaning === meaning && at - tap.lostAt < LOST_FOR);
   // Whoever has gone on to another roll knows what became of the last.
-  lost = lost.filter((tap) => tap.path !== path);
+  lost = lost.filter((tap) => withoutTurn(tap.path) !== withoutTurn(path));
   const tap = { button, path, meaning, at, values: again?.values ?? values };
   queue.push(tap);
   tell("tapped", tap);

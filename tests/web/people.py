@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 from django.test import Client
 
 from characters.access import gm_of, player_in, screen_of
+from characters.gms import changes
 from characters.models import Seat
 from combat.display.cards import page_of_cards
 from combat.display.roster import header_of, roster_of
@@ -123,10 +124,16 @@ class Person:
         return path if path.startswith("/") else self.viewer.base + path
 
 
-def gm(campaign):
+def gm(campaign, user=None):
     client = Client()
-    client.force_login(campaign.owner)
-    return Person(client, gm_of(campaign))
+    client.force_login(user or campaign.owner)
+    return Person(client, gm_of(campaign, user))
+
+
+def co_gm(campaign, user, name="Sam"):
+    """Invited by the owner, who goes by Olga."""
+    changes.accept(changes.invite(campaign, campaign.owner_id, "Olga"), user, name)
+    return gm(campaign, user)
 
 
 def player(character):

@@ -1,0 +1,1 @@
+"""A campaign with several GMs: who they are, and how they come and go."""
