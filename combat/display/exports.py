@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from .cards import Card
+from .recap import Recap
 from .rows import Row
 
 COLUMNS = (
@@ -34,9 +35,11 @@ def plain(text: str) -> str:
     return re.sub(r"(@|:(?=\S)|\.(?=gg/)|(?<=www)\.)", rf"\1{NO_BREAK}", escaped)
 
 
-def markdown(campaign: str, session: int, cards: Iterable[Card]) -> str:
+def markdown(campaign: str, session: int, cards: Iterable[Card], recap: Recap | None = None) -> str:
     """Bold and bullets only, as Discord has no tables."""
     lines = [f"## {plain(campaign)}, session {session}"]
+    if recap and recap.scores:
+        lines += [recap_in_markdown(recap), "", "### What happened"]
     for card in cards:
         if card.undone or card.kind == "session":
             continue
@@ -49,6 +52,28 @@ def markdown(campaign: str, session: int, cards: Iterable[Card]) -> str:
             words += card.by and f" — {plain(card.by)}"
             lines.append(f"- {opening}: {words}" if opening else f"- {words}")
     return "\n".join(lines) + "\n"
+
+
+def recap_in_markdown(recap: Recap) -> str:
+    """What the recap's page shows, with no heading."""
+    sections: dict[str, list[str]] = {}
+    for title, rolls in recap.highlights.lists.items():
+        sections[title] = [
+            f"**{plain(each.name)}** rolled {' and '.join(str(face.value) for face in each.faces)}: "
+            + plain(". ".join(filter(None, (each.what, each.result))))
+            for each in rolls
+        ]
+    for title, scores in recap.sides.items():
+        sections[title] = [
+            f"**{plain(each.name)}** "
+            + ", ".join(filter(None, (f"dealt {each.dealt}, took {each.taken}", each.record)))
+            for each in scores
+        ]
+    sections |= {fight.title: [plain(each.in_words) for each in fight.rounds] for fight in recap.fights}
+    lines = [", ".join(f"{count} {noun}" for count, noun in recap.totals) + "."]
+    for title, said in sections.items():
+        lines += ["", f"### {title}", *(f"- {each}." for each in said)]
+    return "\n".join(lines)
 
 
 def _row_in_markdown(row: Row) -> str:

@@ -18,7 +18,6 @@ from ..display.recap import recap_of
 from ..live.render import card_html
 from ..log.sight import Sight
 from .access import SEATED, admits, sight_of
-from .charts import across
 
 MAX_SEARCH = 100
 
@@ -44,6 +43,11 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return render(request, "combat/log.html", context)
 
 
+def _public_sight(viewer: Viewer) -> Sight:
+    scene = sight_of(viewer).scene
+    return Sight(screen_of(scene.campaign), scene)
+
+
 def _session(request: HttpRequest, sight: Sight) -> int:
     sessions = {str(number): number for number in range(1, sight.scene.session + 1)}
     return sessions.get(request.GET.get("session", ""), sight.scene.session)
@@ -52,21 +56,23 @@ def _session(request: HttpRequest, sight: Sight) -> int:
 @require_safe
 @admits(*SEATED)
 def recap(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    sight = sight_of(viewer)
+    """The GM can ask for the shared screen's, which is safe to show the players."""
+    public = "public" in request.GET
+    sight = _public_sight(viewer) if public else sight_of(viewer)
     session = _session(request, sight)
     found = recap_of(sight, session_cards(sight, session))
-    scores = found.scores
-    charts = [
-        across("Damage dealt", {each.name: (str(each.dealt), each.dealt) for each in scores if each.dealt}),
-        across("Damage taken", {each.name: (str(each.taken), each.taken) for each in scores if each.taken}),
-        across(
-            "Luck: pips thrown, against those expected. Half the width is par",
-            {each.name: (f"{each.luck - 1:+.0%}", each.luck) for each in found.players},
-            full=2,
-        ),
-    ]
-    context = {"viewer": viewer, "campaign": sight.scene.campaign, "session": session, "recap": found}
-    context |= {"sessions": range(1, sight.scene.session + 1), "charts": [each for each in charts if each.shares]}
+    rounds = [each for fight in found.fights for each in fight.rounds]
+    context = {
+        "viewer": viewer,
+        "campaign": sight.scene.campaign,
+        "session": session,
+        "sessions": range(1, sight.scene.session + 1),
+        "public": public,
+        "recap": found,
+        # Each chart has one scale, so that sides and fights can be compared.
+        "longest": max((max(each.dealt, each.taken) for each in found.scores), default=0),
+        "tallest": max((max(each.to_foes, each.to_party) for each in rounds), default=0),
+    }
     return render(request, "combat/recap.html", context)
 
 
@@ -74,10 +80,10 @@ def recap(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @admits(*SEATED)
 def markdown(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Whoever asks, it holds only what the shared screen would show."""
-    scene = sight_of(viewer).scene
-    public = Sight(screen_of(scene.campaign), scene)
+    public = _public_sight(viewer)
     session = _session(request, public)
-    text = exports.markdown(scene.campaign.name, session, session_cards(public, session))
+    cards = list(session_cards(public, session))
+    text = exports.markdown(public.scene.campaign.name, session, cards, recap_of(public, cards))
     return _download(public, f"-session-{session}.md", "text/markdown; charset=utf-8", [text.encode()])
 
 
