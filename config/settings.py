@@ -11,6 +11,7 @@ from .hosting.connection import database_settings
 DATA_DIR = environment.data_folder()
 PUBLIC_URL = environment.public_url()
 TUNNEL_URL = environment.tunnel_url(os.environ.get("TOHIT_TUNNEL_URL", ""))
+DISCORD_ORIGIN = environment.discord_origin()
 # What the GM may choose among on Invite. There is no choice once a setting or `tohit serve --host` has named one.
 LAN_ADDRESSES = {} if PUBLIC_URL or "TOHIT_LAN_ADDRESS" in os.environ else addresses.lan_addresses()
 # Where phones reach this machine, for links made on the GM's own laptop. `tohit serve` empties it on loopback.

@@ -1,4 +1,4 @@
-"""Fetches the 5e SRD's monsters and spells. These are the only requests that ToHit ever makes of another machine."""
+"""Fetches the 5e SRD's monsters and spells. Apart from Discord's, these are the only requests that ToHit makes."""
 
 import hashlib
 import ssl

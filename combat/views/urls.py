@@ -3,7 +3,7 @@
 from django.urls import path
 
 from ..forms import corrections, countdowns, fight, rolls, spreading, states, teamwork
-from . import acting, address, editing, portraits, record, seats, sheets, table
+from . import acting, address, discord, editing, portraits, record, seats, sheets, table
 
 FORMS = {
     "check": rolls.CheckForm,
@@ -67,6 +67,11 @@ urlpatterns = [
     path("qr/", seats.join_code, name="qr"),
     path("log/", record.log, name="log"),
     path("recap/", record.recap, name="recap"),
+    path("discord/", discord.status, name="discord"),
+    path("discord/connect/", discord.connect, name="discord-connect"),
+    path("discord/disconnect/", discord.disconnect, name="discord-disconnect"),
+    path("discord/test/", discord.send_test, name="discord-test"),
+    path("discord/recap/", discord.post_recap, name="discord-recap"),
     path("export.md", record.markdown, name="export-markdown"),
     path("export.csv", record.spreadsheet, name="export-csv"),
     path("export.json", record.archive, name="export-json"),

@@ -87,6 +87,16 @@ def tunnel_url(given: str, setting: str = "TOHIT_TUNNEL_URL") -> str:
     return url
 
 
+def discord_origin() -> str:
+    """Where webhooks may be, besides Discord's own hosts."""
+    given = os.environ.get("TOHIT_DISCORD_ORIGIN", "").strip()
+    try:
+        return _origin(given, "TOHIT_DISCORD_ORIGIN")
+    except SetupError:
+        # What was given is not repeated, since it may well be a webhook's secret address.
+        raise SetupError("TOHIT_DISCORD_ORIGIN should look like https://relay.example.org, with no path.") from None
+
+
 def host_of(url: str) -> str:
     """As ALLOWED_HOSTS lists it."""
     return in_link(urlsplit(url).hostname or "")

@@ -11,7 +11,8 @@ import signal
 import socket
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 from multiprocessing.connection import wait
 from typing import NoReturn
@@ -131,8 +132,20 @@ def run(listener: socket.socket) -> None:
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_graceful_shutdown=GRACE_SECONDS,  # type: ignore[arg-type]
     )
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), _posting_to_discord():
         Server(config).run([listener])
+
+
+@contextmanager
+def _posting_to_discord() -> Iterator[None]:
+    from combat.discord.sender import Sender
+
+    sender = Sender()
+    sender.start()
+    try:
+        yield
+    finally:
+        sender.stop()
 
 
 def leave() -> NoReturn:

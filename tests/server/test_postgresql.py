@@ -81,8 +81,8 @@ def test_database_connections_do_not_grow_with_viewers(host, table, follow):
         for viewer in viewers:
             lines = stack.enter_context(viewer.makefile("rb"))
             assert any(b"To everyone." in line for line in lines)
-        # Django's threads, the hub, the watcher, and the one that set the database up.
-        assert 0 < len(connections(host)) <= THREADS + 3
+        # Django's threads, the hub, the watcher, the sender to Discord, and the one that set the database up.
+        assert 0 < len(connections(host)) <= THREADS + 4
 
 
 def test_servers_on_other_machines_must_share_the_secret_key(host, server):

@@ -1,0 +1,1 @@
+"""Keeps a Discord channel in step with what a campaign's shared screen shows."""
