@@ -13,4 +13,4 @@ export async function rereadJoinLink() {
   if (reply?.elements.length && mine === asked) morph(join, reply.elements[0]);
 }
 
-if (join) setInterval(() => document.hidden || rereadJoinLink(), EVERY);
+if (join) setInterval(() => document.hidden || !join.offsetParent || rereadJoinLink(), EVERY);

@@ -103,7 +103,7 @@ class Evening:
 
         for phone in (self.wizard, self.fighter):
             act(phone, phone.get_by_role("button", name="Initiative").click)
-        order = self.tv.locator("#roster .who .heading b")
+        order = self.tv.locator("#roster .name")
         figure(gm, "Isolde").get_by_role("button", name="Move up").click()
         expect(order.first).to_have_text("Isolde")
         figure(gm, "Brannoch").get_by_role("button", name="Move up").click()

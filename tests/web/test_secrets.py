@@ -30,6 +30,8 @@ class Tap:
 
     def __init__(self, t):
         self.t, self.received, self._cursors = t, [], {}
+        # Bo sits down now, and not at his first secret roll: the shared screen shows whether a seat is free.
+        assert t.bos.viewer
         for person in (t.anas, t.tv):
             person.client.request = self._recording(person.client.request)
 
