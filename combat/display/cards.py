@@ -52,6 +52,22 @@ class Card:
         return (self.at - EPOCH) // timedelta(microseconds=1)
 
     @property
+    def target(self) -> str:
+        """The one whom all of it is aimed at, unless that is the actor."""
+        targets = {row.target for row in self.rows if not row.further}
+        return "" if len(targets) != 1 or self.actor in targets else targets.pop()
+
+    @property
+    def toll(self) -> int | None:
+        """All that several attacks on one target have dealt it."""
+        dealt = [row.damage for row in self.rows if row.target == self.target and row.damage and not row.helps]
+        return sum(dealt) if self.target and len(dealt) > 1 else None
+
+    @property
+    def only_corrections(self) -> bool:
+        return len(self.offers) <= 2 and not any(each.look == "urgent" for each in self.offers)
+
+    @property
     def sentence(self) -> str:
         """The card in brief, for a screen reader."""
         parts = []

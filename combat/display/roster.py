@@ -1,8 +1,9 @@
 """The state of play as one viewer is shown it: tracks, conditions and whose turn it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2s
+from itertools import groupby
 from typing import Any
 
 from django.db.models import QuerySet
@@ -36,6 +37,10 @@ class Meter:
     look: str
 
     @property
+    def is_low(self) -> bool:
+        return self.value * 4 <= self.most
+
+    @property
     def pips(self) -> str:
         return "◆" * self.value + "◇" * (self.most - self.value)
 
@@ -66,17 +71,25 @@ class RosterRow:
     """For the GM: figures such as passive Perception."""
 
     @property
-    def prompt_groups(self) -> list[tuple[str, list[Offer]]]:
-        """With their headings: what a card waits for, what the GM asks for, and what the rules offer."""
-        asked = [each for each in self.prompts if each.url.endswith("&asked")]
-        owed = [each for each in self.prompts if each.look and each not in asked]
-        offered = [each for each in self.prompts if not each.look]
-        groups = (("Waiting for you", owed), ("The GM asks for", asked), ("", offered))
-        return [(heading, offers) for heading, offers in groups if offers]
+    def kind_and_number(self) -> tuple[str, str]:
+        return split_number(self.name)
 
     @property
     def conditions(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.statuses)
+
+
+@dataclass(frozen=True, slots=True)
+class Copies:
+    """The head of the row that copies of a foe share."""
+
+    key: str
+    name: str
+    avatar: Avatar
+    initiative: int | None
+    acting: bool
+    standing: int
+    count: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +112,7 @@ class Header:
     means: tuple[Meter, ...] = ()
     """The viewer's own slots and limited uses."""
     countdowns: tuple[CountdownRow, ...] = ()
+    up_next: str = ""
     turn_name: str = ""
     """Next turn, Step back and End turn send it as `?turn=`, so that two taps on one turn move it once."""
 
@@ -195,6 +209,23 @@ def roster_of(sight: Sight, online: frozenset[str]) -> tuple[RosterRow, ...]:
     return tuple(roster_row(sight, key, turn, online) for key in keys)
 
 
+def split_number(name: str) -> tuple[str, str]:
+    """Goblin 2 is a Goblin, and number 2."""
+    kind, _, number = name.rpartition(" ")
+    return (kind, number) if kind and number.isdecimal() else (name, "")
+
+
+def alike(roster: Iterable[RosterRow]) -> Iterator[list[RosterRow]]:
+    """Runs of foes whose names, as this viewer knows them, differ only in their numbers. Anyone else is alone."""
+    kinds = groupby(roster, lambda row: (row.kind_and_number[0], row.initiative) if row.role == "npc" else row.key)
+    return (list(rows) for _, rows in kinds)
+
+
+def head_of(copies: list[RosterRow]) -> Copies:
+    first, acts, standing = copies[0], any(each.acting for each in copies), sum(not each.down for each in copies)
+    return Copies(first.key, first.kind_and_number[0], first.avatar, first.initiative, acts, standing, len(copies))
+
+
 def online_in(campaign_id: int) -> frozenset[str]:
     return frozenset(key for (key,) in _online(campaign_id))
 
@@ -204,6 +235,31 @@ def _online(campaign_id: int) -> QuerySet[Seat, Any]:
     return Seat.objects.filter(character__campaign=campaign_id, online=True).values_list("character__key")
 
 
+def upcoming(sight: Sight) -> list[list[str]]:
+    """Those who take each of the next turns, as far as this viewer knows. A spotlight goes in no order."""
+    scene = sight.scene
+    if not scene.fight.is_on or scene.rules.turns.spotlight:
+        return []
+    now = acting(sight)[0]
+    past = {*now, *(scene.fight.acted or ())}
+    slots = [[key for key in slot.keys if not scene.creature(key).is_out] for slot in turn_order(scene, sight.members)]
+    this_round = ([key for key in keys if key not in past] for keys in slots)
+    next_round = (keys for keys in slots if past.issuperset(keys) and set(keys).isdisjoint(now))
+    return [keys for keys in (*this_round, *next_round) if keys]
+
+
+def name_of_turn(sight: Sight, keys: list[str]) -> str:
+    name = sight.name(keys[0])
+    return name if len(keys) == 1 else f"{split_number(name)[0]} ×{len(keys)}"
+
+
+def _up_next(sight: Sight) -> str:
+    keys = next(iter(sight.shared(upcoming)), None)
+    if not keys or (sight.viewer.character and sight.viewer.character not in keys):
+        return ""
+    return "You are next" if sight.viewer.character else name_of_turn(sight, keys)
+
+
 def turn_text(sight: Sight) -> str:
     scene = sight.scene
     if not scene.fight.is_on:
@@ -211,11 +267,7 @@ def turn_text(sight: Sight) -> str:
     keys, number = acting(sight)
     if not keys:
         return "Fight" if scene.rules.turns.spotlight or number else "Initiative"
-    if sight.viewer.character in keys:
-        whose = "Your turn"
-    else:
-        name = sight.name(keys[0])
-        whose = name if len(keys) == 1 else f"{name.rstrip('0123456789 ')} ×{len(keys)}"
+    whose = "Your turn" if sight.viewer.character in keys else name_of_turn(sight, keys)
     return f"{whose} · round {number}" if number else whose
 
 
@@ -237,6 +289,7 @@ def header_of(sight: Sight, roster: tuple[RosterRow, ...]) -> Header:
         form_stamp=form_stamp(sight),
         log_stamp=sight.shared(_log_stamp) + _offers_stamp(sight),
         countdowns=countdowns_of(sight),
+        up_next=_up_next(sight),
         turn_name=turn_name(sight),
         may_end_turn=bool(me) and allows(sight, EndTurn()),
         means=tuple(_means(sight, me.key)) if me else (),

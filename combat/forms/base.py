@@ -57,6 +57,10 @@ class Stepper(forms.NumberInput):
     """A number between − and + buttons."""
 
 
+class Switch(forms.NumberInput):
+    """A number that is only 0 or 1, as a toggle."""
+
+
 class NotationField(forms.CharField):
     def __init__(self, label: str, damage: bool = False, **settings: Any) -> None:
         """With `damage`, it may be written in words too."""

@@ -71,7 +71,8 @@ class RollSaveForm(TableForm):
     title, submit, gives = "Your save", "Roll", RollSave
 
     def command(self) -> RollSave:
-        return RollSave(self.query.get("card", ""), self.character(), self.roll_settings())
+        advantage, disadvantage = (self.data.get(name) == "1" for name in ("advantage", "disadvantage"))
+        return RollSave(self.query.get("card", ""), self.character(), self.roll_settings(), advantage, disadvantage)
 
 
 class RollTheRestForm(TableForm):

@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from ..display.forecast import Forecast, forecast
 from ..display.prices import price_of
-from ..display.roster import acting, band_of, defense_of, form_stamp
+from ..display.roster import acting, band_of, form_stamp
 from ..display.summary import weapon_summary
 from ..log.sheets import CarriedWeapon
 from ..log.sight import Sight
@@ -24,10 +24,9 @@ from .options import OptionField, readable_options
 
 KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed", "drawn_for", "guess_for", "shown")
 """What a roll leaves as it was, with the lasting options."""
-LONGEST_HINT = 15
 CHIPS_BUDGET = 500_000
 """Steps for the odds on all of a form's chips together. Those past it show none."""
-FOLD_ORDER = {"checkboxselectmultiple": 0, "checkbox": 1, "stepper": 2, "radioselect": 3}
+FOLD_ORDER = {"checkboxselectmultiple": 0, "switch": 1, "checkbox": 1, "stepper": 2, "radioselect": 3}
 """Controls of a kind go together, so that they can share rows."""
 
 
@@ -114,12 +113,7 @@ class AttackDraft(AttackForm):
         return Label(weapon.name, " · ".join(filter(None, (price.text, summary))))
 
     def target_label(self, key: str) -> Label:
-        band, defense = band_of(self.sight, self.scene.creature(key)), defense_of(self.sight, key)
-        if self.lineup.weapon.stats.helps:
-            return Label(self.sight.name(key), band)
-        both = f"{band} · {defense}"
-        fits = band and len(both) <= LONGEST_HINT
-        return Label(self.sight.name(key), both if fits else defense if band in ("", "unhurt") else band)
+        return Label(self.sight.name(key), band_of(self.sight, self.scene.creature(key)))
 
     def _priced(self, name: str, chip: Chip, budget: Budget) -> Chip:
         """An answer that costs something shows the chance to hit that it buys."""

@@ -16,7 +16,7 @@ from ..rules.attack import Options
 from ..rules.errors import RulesError
 from ..rules.fields import Chip, Field
 from ..rules.ruleset import SomeAttempt
-from .base import Label, Stepper
+from .base import Label, Stepper, Switch
 
 
 class OptionField(RuleField):
@@ -30,7 +30,7 @@ class OptionField(RuleField):
             choices = [(chip.value, Label(chip.label, chip.hint)) for chip in offered]
             settings["widget"] = (forms.CheckboxSelectMultiple if several else forms.RadioSelect)(choices=choices)
         elif isinstance(rule, kinds.Number):
-            settings["widget"] = Stepper({"min": rule.low, "max": rule.high})
+            settings["widget"] = Stepper({"min": rule.low, "max": rule.high}) if rule.stacks else Switch()
         super().__init__(rule, **settings)
 
 

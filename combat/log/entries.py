@@ -68,6 +68,8 @@ class DeclaredWithSaves(Stored, frozen=True, kw_only=True):
     disguised: bool = False
     """Players did not know who it was, so what it leaves on them goes by no name."""
     braced: tuple[Braced, ...] = ()
+    save_options: dict[str, Stats] = {}
+    """By the id of a save: what its player chose for it, such as advantage."""
 
 
 class Part(Stored, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from dataclasses import replace as but
 from msgspec.structs import replace
 
 from ..log import reading
-from ..log.entries import Body, DeclaredWithSaves, LogEntry
+from ..log.entries import Body, DeclaredWithSaves, LogEntry, Stats
 from ..log.sight import Sight
 from ..rules.dice.throwing import Dice, DiceNeeded, Die, Source
 from ..rules.errors import Refused
@@ -47,6 +47,8 @@ class RollSave(Command):
     card: str
     character: str
     settings: RollSettings = USUAL
+    advantage: bool = False
+    disadvantage: bool = False
 
     def check(self, sight: Sight) -> None:
         if not sight.viewer.plays(self.character) or self.card not in sight.scene.owed(self.character):
@@ -55,7 +57,7 @@ class RollSave(Command):
     def carry_out(self, context: Context) -> None:
         head = _head(context, self.card)
         ids = [each.save_id for each in head.body.report.waiting if each.target == self.character]
-        body, saves = head.body, None
+        body, saves = self._with_options(head, ids), None
         if self.settings.real:
             if not context.scene.campaign.real_dice:
                 raise Refused("The GM has switched real dice off for this campaign.")
@@ -66,6 +68,14 @@ class RollSave(Command):
                 body, change(context, TYPED_OWN_SAVE) if own else change(context, TYPED_SAVE, (self.character,))
             )
         _fill_in(context, head, _with_saves(context, head, body, ids, saves))
+
+    def _with_options(self, head: LogEntry, ids: list[str]) -> Body:
+        chosen: Stats = {name: 1 for name in ("advantage", "disadvantage") if getattr(self, name)}
+        declared = head.body.declared
+        if not chosen or not isinstance(declared, DeclaredWithSaves):
+            return head.body
+        options = declared.save_options | dict.fromkeys(ids, chosen)
+        return replace(head.body, declared=replace(declared, save_options=options))
 
 
 @dataclass(frozen=True)

@@ -151,6 +151,8 @@ def _items(value: object) -> list[str]:
 class Number(Field[int]):
     low: int = 0
     high: int = 99
+    stacks: bool = True
+    """For an option: if not, a second adds nothing to the first, and it is drawn as one toggle."""
 
     def read(self, value: object) -> int:
         return whole_number(value, self.low, self.high)

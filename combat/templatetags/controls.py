@@ -5,6 +5,7 @@ from typing import NamedTuple
 from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
 from django import template
 from django.forms import BoundField
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from ..live.remembering import fragment, remembered
@@ -22,12 +23,6 @@ class Option(NamedTuple):
     checked: bool
     spent: bool = False
     """It cannot be paid for."""
-
-    @property
-    def parts(self) -> tuple[str, str]:
-        """The text, and any number that ends it, which must show however long the name before it is."""
-        stem, _, last = self.text.rpartition(" ")
-        return (stem, last) if stem and last.isdecimal() else (self.text, "")
 
 
 class Shelves(NamedTuple):
@@ -80,3 +75,9 @@ def control(field: BoundField) -> SafeString:
     look = (field.auto_id, field.label, field.help_text, type(widget), *widget.attrs.items(), inner.required)
     key = (look, repr(field.value()), *field.errors, *getattr(widget, "choices", ()), getattr(inner, "rule", None))
     return remembered(key, lambda: as_crispy_field(field))
+
+
+@register.filter
+def switch_name(label: str) -> SafeString:
+    """Beside Roll, only its first three letters are in view."""
+    return format_html('<span class="name"><span>{}<span class="rest">{}</span></span></span>', label[:3], label[3:])

@@ -12,6 +12,7 @@ from characters.access import Viewer
 from characters.models import Seat
 from characters.seating import drop_lapsed_claims
 
+from ..display.avatars import avatar_of
 from ..display.cards import page_of_cards
 from ..display.stat_block import stat_block
 from ..forms.base import new_token
@@ -42,12 +43,11 @@ def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def attack_context(form: AttackDraft, token: str, problem: str = "") -> dict[str, Any]:
-    # The GM's screen has room for the chart. A phone opens it with a tap.
-    charts = odds_charts(form).charts[:1] if form.viewer.is_gm and form.is_ready and form.has_odds else []
-    context = {"attack": form, "attack_token": token, "problem": problem, "charts": charts}
+    context = {"attack": form, "attack_token": token, "problem": problem}
     if form.viewer.is_gm and form.is_ready:
         actor = form.lineup.attackers[0]
         context |= {"paragraphs": stat_block(form.sight, actor), "notes": actor.notes}
+        context["attacker"] = avatar_of(form.sight, actor.key)
     return context
 
 

@@ -60,7 +60,7 @@ function show(fresh, keeps) {
 
 /** Where chips scroll, the server may have chosen a chip that is out of view. */
 function showChosen() {
-  for (const shelf of form.querySelectorAll(".scrolls > fieldset > .shelf")) {
+  for (const shelf of form.querySelectorAll(".choosing > fieldset > .shelf")) {
     const { top, bottom } = shelf.getBoundingClientRect();
     const chosen = [...shelf.querySelectorAll(":scope > .chip > :checked")].map((input) => input.getBoundingClientRect());
     if (chosen.length && !chosen.some((box) => box.bottom > top + 32 && box.top < bottom - 32)) shelf.scrollTop += chosen[0].top - top;
@@ -102,4 +102,8 @@ document.addEventListener("tohit:tapped", ({ detail: tap }) => {
   edits += 1;
   form.querySelector("#attack-problem")?.remove();
 });
-document.addEventListener("tohit:sent", () => form && redraw(50));
+document.addEventListener("tohit:sent", ({ detail: tap }) => {
+  if (!form) return;
+  if (tap.done && !undrawn) for (const fold of form.querySelectorAll("[id$='-others']")) fold.open = false;
+  redraw(50);
+});

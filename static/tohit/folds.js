@@ -2,6 +2,7 @@
 
 let usedAt = -Infinity;
 
+/** One that opens in the page's own flow stays until it is closed by hand. */
 export function closeFolds(except) {
   for (const fold of document.querySelectorAll(".fold[open]")) {
     const floats = getComputedStyle(fold.lastElementChild).position === "absolute";

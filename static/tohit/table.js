@@ -34,10 +34,20 @@ function patch(elements, { live, tap }) {
   if (now.form !== before.form) tableChanged(now.form);
   if (now.turn !== before.turn) showWhoActs();
   if (now.log !== before.log) rereadCards();
-  if ("mine" in now && now.turn !== before.turn && navigator.userActivation?.hasBeenActive !== false) {
-    navigator.vibrate?.([120, 60, 120]);
-  }
+  if ("mine" in now && now.turn !== before.turn) sayItIsMyTurn();
+  showRealDice();
   settle();
+}
+
+function sayItIsMyTurn() {
+  if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.([120, 60, 120]);
+  document.dispatchEvent(new Event("tohit:my-turn"));
+}
+
+/** Real dice are one setting for all of a player's rolls, and a streamed question does not know it. */
+function showRealDice() {
+  const [asked, usual] = ["#prompts [name=real]", "#dice-box [name=real]"].map((each) => document.querySelector(each));
+  if (asked && usual) asked.checked = usual.checked;
 }
 
 function showWhoActs() {
@@ -95,6 +105,7 @@ follow((html) => {
 });
 
 if (dialog) {
+  showRealDice();
   guardAgainstDoubleTaps();
   queuePosts();
   sayHere();

@@ -28,7 +28,7 @@ def submit(page, name):
 
 
 def figure(page, name):
-    return page.locator("#roster > li").filter(has=page.get_by_text(name, exact=True))
+    return page.locator("#roster [id^=row-]").filter(has=page.get_by_text(name, exact=True))
 
 
 def choose(scope, name, role="radio"):

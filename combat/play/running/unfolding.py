@@ -107,7 +107,8 @@ class Unfolding:
         """`save_id` also begins the keys of its dice."""
         rule, declared = self.rules.check[check], self.declared
         asked = Result(Outcome(""), key, saving=rule.label, defense=difficulty, name=name, save_id=save_id)
-        attempt = replace(self.scene.attempt(key, self.rules.options(options)), in_turn=False, check=check)
+        chosen = self.rules.options.salvage(declared.save_options.get(save_id, {}))[0].but(**options)
+        attempt = replace(self.scene.attempt(key, chosen), in_turn=False, check=check)
         if key in declared.waits_for and save_id not in declared.rolled_saves and _can_succeed(rule, attempt):
             return replace(asked, waiting=True)
         boosts = self.boosts(each for each in declared.answers if each.save_id == save_id)

@@ -49,6 +49,8 @@ class Weapon(shared.Weapon):
 
 class Options(shared.Options):
     damage_types = DAMAGE_TYPES
+    advantage = Number("Advantage", 0, checks=True, stacks=False)
+    disadvantage = Number("Disadvantage", 0, checks=True, stacks=False)
     two_handed = Toggle("Two hands", lasting=True, when=lambda attack: attack.weapon.two_handed_damage)
 
 

@@ -26,8 +26,8 @@ from .skills import LABELS, SKILLS
 
 
 class Options(d20.Options):
-    advantage = Number("Advantage", 0, checks=True, prominent=True)
-    disadvantage = Number("Disadvantage", 0, checks=True, prominent=True)
+    advantage = Number("Advantage", 0, checks=True, prominent=True, stacks=False)
+    disadvantage = Number("Disadvantage", 0, checks=True, prominent=True, stacks=False)
     use = d20.use_field()
     threatened = Toggle("Threatened", when=lambda attack: ranged(attack) and attack.weapon.rolls_to_hit)
     off_hand = Toggle("Off hand", when=lambda attack: attack.weapon.kind in ("melee", "ranged"))
