@@ -139,7 +139,8 @@ class AttackDraft(AttackForm):
         price = price_of(self.scene, self.lineup.attackers[0].key, self.lineup.weapon)
         if not price.payable:
             return Forecast(price.text)
-        odds, targets = forecast(self.sight, self.attack, self.against), self.values.getlist("target")
+        targets = self.values.getlist("target")
+        odds = forecast(self.sight, self.attack, self.against, targets=targets)
         if odds.text or not targets:
             return odds
         # Its chips may have scrolled out of view.

@@ -113,14 +113,14 @@ def test_five_classes_play_two_rounds_without_typing(screens, table, dice):
         assert (taps(phone), track(cast[name])) == (1, left)
     dice.next(d6=[6, 6])
     assert gm.attack([cast["Ilse"], cast["Borga"]], "Cinders", ogre) == ""
-    expect(ilse.locator("#prompts")).to_contain_text("Waiting for you")
+    expect(ilse.locator("#prompts")).to_contain_text("Dexterity save Ogre, Cinders · +0 to your roll")
     dice.next(d20=[2], d6=[6, 6])
-    button(borga.locator("#prompts"), "Dexterity save").tap()
+    button(borga, "Roll Dexterity save").tap()
     expect(cards(borga).last).to_contain_text("Failed")
     dice.next(d20=[18, 18], d6=[6, 6])
-    button(cards(ilse).last, "Dexterity save").tap()
+    button(ilse, "Roll Dexterity save").tap()
     ilse.locator("#prompts").get_by_role("button", name=re.compile("Con")).tap()
-    expect(ilse.locator("#prompts")).to_have_count(0)
+    expect(ilse.locator("#prompts")).to_be_empty()
     assert (taps(borga), taps(ilse), track(cast["Borga"]), track(cast["Ilse"])) == (1, 2, 28, 34)
     gm.do("next-turn/")
 
