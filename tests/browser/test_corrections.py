@@ -45,7 +45,7 @@ def test_a_secret_check_is_revealed_later_in_its_place(screens, campaign, dice):
 
 def test_sneak_attack_joins_the_same_card_and_only_lasting_modifiers_stay(screens, campaign, dice):
     wren = screens.player(campaign, "Wren")
-    attack_form(wren).get_by_role("button", name="Advantage: more", exact=True).click()
+    attack_form(wren).get_by_role("checkbox", name="Advantage", exact=True).check()
     more(wren).get_by_label("Bonus to the roll").fill("1d4 bless")
     dice.next(d20=[4, 10], d4=[2], d8=[5], d6=[3, 4])
     card = attack(wren)
@@ -106,7 +106,7 @@ def test_forgotten_advantage_adds_a_second_d20_to_the_same_card(screens, campaig
     dice.next(d20=[3, 14], d8=[1])
     card = attack(wren)
     expect(card).to_have_accessible_name("Wren, Rapier: at Ogre, 8, miss.")
-    fix(card).get_by_role("button", name="Advantage: more", exact=True).click()
+    fix(card).get_by_role("checkbox", name="Advantage", exact=True).check()
     submit(wren, "Fix")
     expect(card).to_have_accessible_name("Wren, Rapier: at Ogre, 19, hit, 4 piercing.")
     expect(card.locator(".die.dropped")).to_have_text("3")

@@ -94,7 +94,7 @@ def test_the_odds_are_drawn_again_once_the_connection_returns(screens, wifi, cam
     expect(phone.locator("#odds")).to_contain_text("50% to hit")
     phone.context.set_offline(True)
     with phone.expect_event("requestfailed", lambda request: "/attack/" in request.url):
-        attack_form(phone).get_by_role("button", name="Advantage: more", exact=True).click()
+        attack_form(phone).get_by_role("checkbox", name="Advantage", exact=True).check()
     phone.context.set_offline(False)
     expect(phone.locator("#odds")).to_contain_text("75% to hit")
 
