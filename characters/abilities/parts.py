@@ -1,9 +1,11 @@
 """The folded sections of a weapon's form, which make it an ability."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.forms import BoundField
 
+from combat.rules.attack import Weapon
 from combat.rules.fields import Choice, Field, Flags, Record
 
 TITLES = {
@@ -19,6 +21,27 @@ TITLES = {
 }
 FOR_ANY_ABILITY = ("kind", "damage", "resolution", "save", "save_dc", "rolls", "area")
 """Of a plain weapon's fields."""
+
+NEEDS: dict[tuple[str, ...], Callable[[Weapon], object]] = {
+    ("save",): lambda stats: stats.allows_save or "saved" in stats.ends_early,
+    ("save_dc",): lambda stats: stats.allows_save,
+    ("attack_bonus",): lambda stats: stats.rolls_to_hit,
+    ("only_for",): lambda stats: stats.when == "option",
+    ("stopped_by",): lambda stats: stats.when in ("turn_start", "at_zero"),
+    ("while_down",): lambda stats: stats.when == "turn_start",
+    ("higher_damage", "higher_targets"): lambda stats: stats.level,
+    ("higher_every", "higher_most"): lambda stats: stats.grows_with_slot,
+    ("recharge",): lambda stats: stats.per == "recharge",
+    ("pool",): lambda stats: stats.is_limited,
+    ("cost",): lambda stats: stats.spends,
+    ("targets",): lambda stats: stats.whom != "self",
+    ("more_damage",): lambda stats: stats.more_against,
+    ("change",): lambda stats: stats.changes,
+    ("only_rolls",): lambda stats: stats.to_saves or stats.to_checks or stats.grants,
+    ("then_dc", "then_damage"): lambda stats: stats.then_save,
+    ("then_half",): lambda stats: stats.then_damage,
+}
+"""Fields, and when they have any bearing."""
 
 
 class Part(NamedTuple):
@@ -56,3 +79,9 @@ def parts_in_use(stats: Record) -> list[str]:
     """Their titles."""
     used = {part_of(stats.fields[name]) for name in stats.as_json()}
     return [title_of(part)[0] for part in dict.fromkeys([*TITLES, *sorted(used)]) if part and part in used]
+
+
+def idle_fields(stats: Weapon) -> list[str]:
+    """Those that are empty, and would change nothing if they were not."""
+    idle = (name for names, matter in NEEDS.items() if not matter(stats) for name in names)
+    return [name for name in idle if stats[name] == stats.fields[name].default]

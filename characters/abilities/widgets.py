@@ -1,6 +1,6 @@
 """Controls that look the same in the admin and on a phone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -15,6 +15,12 @@ from combat.rules.abilities.owned import key_of
 class Shelf(NamedTuple):
     title: str
     choices: Mapping[str, str]
+
+
+class Box(NamedTuple):
+    value: str
+    label: str
+    is_ticked: bool
 
 
 class Several(forms.Widget):
@@ -42,16 +48,46 @@ class Ticks(Several):
         super().__init__(label)
         self.shelves = list(shelves)
 
-    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+    def boxes(self, value: Any) -> list[tuple[str, list[Box]]]:
+        """By shelf. Whatever is ticked and on none of them gets a shelf of its own."""
         values = value.split(",") if isinstance(value, str) else value or ()
         ticked = {key_of(each): each for each in values if each.strip()}
         offered = {key_of(key) for shelf in self.shelves for key in shelf.choices}
         others = Shelf("Others", {each: each for key, each in ticked.items() if key not in offered})
-        shelves = []
-        for title, choices in (each for each in (*self.shelves, others) if each.choices):
-            boxes = [(key, label, key_of(key) in ticked) for key, label in choices.items()]
-            shelves.append((title, boxes, ", ".join(label for _, label, is_ticked in boxes if is_ticked)))
+        return [
+            (title, [Box(key, label, key_of(key) in ticked) for key, label in choices.items()])
+            for title, choices in (*self.shelves, others)
+            if choices
+        ]
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        shelves = [
+            (title, boxes, ", ".join(box.label for box in boxes if box.is_ticked)) for title, boxes in self.boxes(value)
+        ]
         return self.draw(name, attrs, shelves=shelves)
+
+
+class Picker(Ticks):
+    """The chosen abilities, and a catalogue of the rest. Each has a line that says what it does."""
+
+    template_name = "abilities/picker.html"
+
+    def __init__(self, label: str, shelves: Iterable[Shelf], line_of: Callable[[str], str]) -> None:
+        super().__init__(label, shelves)
+        self.line_of = line_of
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        field_id, chosen, shelves = (attrs or {}).get("id", name), [], []
+        for title, boxes in self.boxes(value):
+            rows = [(box, line_id(field_id, box.value), self.line_of(box.value)) for box in boxes]
+            chosen += [row for row in rows if row[0].is_ticked]
+            if rest := [row for row in rows if not row[0].is_ticked]:
+                shelves.append((title, rest))
+        return self.draw(name, attrs, chosen=chosen, shelves=shelves)
+
+
+def line_id(field_id: str, name: str) -> str:
+    return f"{field_id}-{'_'.join(key_of(name).split())}"
 
 
 class Levels(Several):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -15,15 +15,14 @@ from combat.rules.registry import rulesets
 from combat.rules.ruleset import Ruleset
 
 from ..abilities.catalogue import starting_values
-from ..edits import SHOWN
-from ..forms import CharacterForm, WeaponForm, WeaponFormSet, form_for
+from ..forms import CharacterForm, form_for
 from ..library import srd
 from ..library.models import LibraryAttack, LibraryCreature, LibraryWeapon
 from ..library.stock import stock
 from . import importing, picking
-from .characters import catalogue_context, sheet_fieldsets, weapon_fieldsets
 from .origin import FromCampaign, FromFight, origin_of
-from .owned import OWNER, OwnedAdmin, OwnedInline
+from .owned import OWNER
+from .records import SHEET_PAGE, WEAPON_PAGE, RecordAdmin, WeaponsInline, catalogue_context, to_weapon, weapon_form
 
 OWNER.update({LibraryCreature: "owner", LibraryWeapon: "owner", LibraryAttack: "creature__owner"})
 
@@ -40,7 +39,7 @@ class RulesetFilter(admin.SimpleListFilter):
         return queryset.filter(ruleset=self.value()) if self.value() in rulesets() else queryset.none()
 
 
-class ShelfAdmin(OwnedAdmin):
+class ShelfAdmin(RecordAdmin):
     """An entry's form depends on its ruleset, so the add page asks for that first."""
 
     change_list_template = "admin/characters/imports/library.html"
@@ -74,9 +73,6 @@ class ShelfAdmin(OwnedAdmin):
         response = super().response_add(request, obj, post_url_continue)
         return HttpResponseRedirect(f"?ruleset={obj.ruleset}") if "_addanother" in request.POST else response
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> tuple[str, ...]:
-        return ("ruleset", "source") if obj else ()
-
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.owner_id, obj.ruleset = request.user.pk, self.ruleset_of(request, obj).key
         super().save_model(request, obj, form, change)
@@ -103,27 +99,17 @@ class ShelfAdmin(OwnedAdmin):
         return [name, use, *rest]
 
 
-class AttackInline(OwnedInline, admin.StackedInline[LibraryAttack, LibraryCreature]):
-    model = LibraryAttack
-    formset = WeaponFormSet
-    template = "admin/_weapons.html"
+class AttackInline(WeaponsInline):
+    model, fk_name = LibraryAttack, "creature"
     verbose_name_plural = "attacks and abilities"
-    ruleset: Ruleset
-
-    def get_extra(self, request: HttpRequest, obj: LibraryCreature | None = None, **kwargs: Any) -> int:
-        return 0 if obj and obj.pk else 1
-
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        return weapon_fieldsets(self.ruleset, "name", SHOWN)
-
-    def get_formset(self, request: HttpRequest, obj: LibraryCreature | None = None, **kwargs: Any) -> Any:
-        return super().get_formset(request, obj, form=form_for(WeaponForm, self.ruleset, self.ruleset.weapon), **kwargs)
 
 
 @admin.register(LibraryAttack)
-class LibraryAttackAdmin(OwnedAdmin):
+class LibraryAttackAdmin(RecordAdmin):
     """The page for the whole of one attack. It is reached from its creature's, and leads back there."""
 
+    change_form_template = WEAPON_PAGE
+    fields = ("name",)
     list_display = ("name", "creature")
     list_select_related = ("creature",)
 
@@ -134,11 +120,8 @@ class LibraryAttackAdmin(OwnedAdmin):
         return False
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        ruleset = obj.creature.rules
-        return super().get_form(request, obj, change, form=form_for(WeaponForm, ruleset, ruleset.weapon), **kwargs)
-
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        return weapon_fieldsets(obj.creature.rules, "name")
+        form = weapon_form(request, obj.creature.rules, obj, obj.creature)
+        return super().get_form(request, obj, change, form=form, **kwargs)
 
     def response_post_save_change(self, request: HttpRequest, obj: LibraryAttack) -> HttpResponseRedirect:
         return HttpResponseRedirect(reverse("admin:characters_librarycreature_change", args=[obj.creature_id]))
@@ -147,6 +130,8 @@ class LibraryAttackAdmin(OwnedAdmin):
 @admin.register(LibraryCreature)
 class LibraryCreatureAdmin(ShelfAdmin):
     picker = picking.CreaturePicker
+    change_form_template = SHEET_PAGE
+    fields = ("name", "role", "challenge", "notes")
     list_display = ("name_and_warning", "defense", "hp", "challenge", "ruleset", "source")
     list_filter = (RulesetFilter, "role", FromCampaign, FromFight)
     search_fields = ("name", "=challenge", "source", "attacks__name")
@@ -167,10 +152,8 @@ class LibraryCreatureAdmin(ShelfAdmin):
         ruleset = self.ruleset_of(request, obj)
         return super().get_form(request, obj, change, form=form_for(CharacterForm, ruleset, ruleset.sheet), **kwargs)
 
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        ruleset = self.ruleset_of(request, obj)
-        first = ["name", *self.get_readonly_fields(request, obj), "role", "challenge", "notes"]
-        return [(None, {"fields": first}), *sheet_fieldsets(ruleset, obj and obj.sheet)]
+    def response_post_save_change(self, request: HttpRequest, obj: LibraryCreature) -> HttpResponseRedirect:
+        return to_weapon(request, obj.attacks) or super().response_post_save_change(request, obj)
 
     def get_inline_instances(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         inline = AttackInline(self.model, self.admin_site)
@@ -188,17 +171,15 @@ class LibraryCreatureAdmin(ShelfAdmin):
 @admin.register(LibraryWeapon)
 class LibraryWeaponAdmin(ShelfAdmin):
     picker = picking.WeaponPicker
+    change_form_template = WEAPON_PAGE
+    fields = ("name", "notes")
     list_display = ("name_and_warning", "damage", "ruleset", "source")
     list_filter = (RulesetFilter, FromCampaign, FromFight)
     search_fields = ("name", "source", "stats__damage")
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        ruleset = self.ruleset_of(request, obj)
-        return super().get_form(request, obj, change, form=form_for(WeaponForm, ruleset, ruleset.weapon), **kwargs)
-
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        first = weapon_fieldsets(self.ruleset_of(request, obj), "name", *self.get_readonly_fields(request, obj))
-        return [*first, (None, {"fields": ["notes"]})]
+        form = weapon_form(request, self.ruleset_of(request, obj), obj, None)
+        return super().get_form(request, obj, change, form=form, **kwargs)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         start = starting_values(self.ruleset_of(request, None), request.GET)

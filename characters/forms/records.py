@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 from django import forms
+from django.forms.formsets import DELETION_FIELD_NAME
 
 from combat.rules.errors import RulesError
 from combat.rules.fields import Record
@@ -16,6 +17,10 @@ from ..damage_types import check_spelling
 from ..edits import EditsForm
 from ..models import Campaign
 from .fields import RuleField
+from .layout import Folded, fold_of, folds_of, scores_of
+
+PREVIEW = "preview"
+"""A post with this saves nothing. It asks for the page's sentences, as they are with what has been typed."""
 
 
 class RecordForm(EditsForm):
@@ -84,6 +89,62 @@ class RecordForm(EditsForm):
 
     def check(self, record: Any) -> None:
         record.validate()
+
+    @cached_property
+    def typed(self) -> tuple[Any, list[str]]:
+        """The record as the page shows it, as far as it can be read, and what cannot be."""
+        values, problems = {}, []
+        for field in self.record_fields:
+            if not self.is_bound or self.was_sent(field.name):
+                try:
+                    values[field.name] = field.field.to_python(field.value())
+                except forms.ValidationError as error:
+                    problems.append(f"{field.label}: {error.messages[0]}")
+        return self.stored.but(**values), problems
+
+    @property
+    def own_fields(self) -> list[forms.BoundField]:
+        """Those that are not the record's, such as the name."""
+        return [each for each in self.visible_fields() if each.name not in (*self.record.fields, DELETION_FIELD_NAME)]
+
+    @property
+    def record_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name in self.record.fields]
+
+    @property
+    def laid_out(self) -> list[forms.BoundField]:
+        """Those that have no place of their own on the page."""
+        return self.record_fields
+
+    @property
+    def plain_fields(self) -> list[forms.BoundField]:
+        scores = scores_of(self.record)
+        return [
+            each for each in self.laid_out if each.name not in scores and not fold_of(self.record.fields[each.name])
+        ]
+
+    @property
+    def scores(self) -> list[forms.BoundField]:
+        return [self[name] for name in scores_of(self.record) if name in self.fields]
+
+    @property
+    def folds(self) -> list[Folded]:
+        return folds_of(self.laid_out, self.typed[0])
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """What the page says of the record, by the ids of the elements that say it."""
+        return {fold.id: fold.holds for fold in self.folds}
+
+    @property
+    def idle(self) -> list[str]:
+        """The ids of the fields that have no bearing on it."""
+        return []
+
+
+def preview_of(*shown: RecordForm) -> dict[str, object]:
+    texts = {key: text for form in shown for key, text in form.texts.items()}
+    return {"texts": texts, "idle": [each for form in shown for each in form.idle]}
 
 
 class CampaignForm(RecordForm):

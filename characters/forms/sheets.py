@@ -1,17 +1,20 @@
 """A character's sheet."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from django import forms
 
 from combat.rules import fields as kinds
-from combat.rules.abilities.owned import Abilities
+from combat.rules.abilities.owned import Abilities, key_of
 from combat.rules.errors import RulesError
 from combat.rules.ruleset import Ruleset
 
-from ..abilities.catalogue import after_ticking, shelves_for
-from ..abilities.widgets import Ticks
+from ..abilities.catalogue import after_ticking, name_of, shelves_for
+from ..abilities.figures import Wielder, house_of
+from ..abilities.sentence import sentence_of
+from ..abilities.widgets import Picker, line_id
 from ..models import Character
 from .records import RecordForm
 
@@ -28,10 +31,43 @@ class CharacterForm(RecordForm):
         if self.is_new:
             rules = self.record.fields.values()
             self.initial = {each.name: True for each in rules if getattr(each, "suggested", False)} | dict(self.initial)
-        if "abilities" in self.fields:
-            field, shelves = self.fields["abilities"], shelves_for(self.ruleset, self.ruleset.sheet(self.stored.given))
-            field.widget = Ticks(str(field.label), shelves) if shelves else forms.MultipleHiddenInput()
-            field.help_text = "Tick those that it has. Write any other as a weapon." if shelves else ""
+        if field := self.fields.get("abilities"):
+            shelves = shelves_for(self.ruleset, self.ruleset.sheet(self.stored.given))
+            field.widget = Picker(str(field.label), shelves, self.line_of) if shelves else forms.MultipleHiddenInput()
+            field.help_text = ""
+
+    @property
+    def laid_out(self) -> list[forms.BoundField]:
+        """Choices come after the numbers, and lists after those."""
+        last = (kinds.Choice, kinds.Words | kinds.NamedNumbers, kinds.Flags)
+
+        def place(field: forms.BoundField) -> list[bool]:
+            rule = self.record.fields[field.name]
+            return [] if rule.fold else [isinstance(rule, each) for each in reversed(last)]
+
+        return sorted((each for each in self.record_fields if each.name != "abilities"), key=place)
+
+    @cached_property
+    def wielder(self) -> Wielder:
+        """The character as the page shows it."""
+        sheet = self.typed[0]
+        sheet = sheet.but(abilities=after_ticking(self.stored["abilities"], self.stored["abilities"], sheet.abilities))
+        role = self["role"].value() if "role" in self.fields else self.instance.role
+        return Wielder(self.ruleset, role, sheet, house_of(self.instance))
+
+    def line_of(self, name: str) -> str:
+        """What an ability would do on this sheet."""
+        listed = next((each for each in self.stored["abilities"] if key_of(name_of(each)) == key_of(name)), name)
+        try:
+            return sentence_of(self.ruleset.ability(listed, self.wielder.sheet).stats, self.wielder)
+        except RulesError as error:
+            return f"It does nothing. {error}"
+
+    @property
+    def texts(self) -> dict[str, str]:
+        widget = self.fields["abilities"].widget if "abilities" in self.fields else None
+        names = [name for shelf in widget.shelves for name in shelf.choices] if isinstance(widget, Picker) else []
+        return super().texts | {line_id(self["abilities"].auto_id, name): self.line_of(name) for name in names}
 
     def edits(self, names: Iterable[str]) -> dict[str, Any]:
         edits = super().edits(names)

@@ -1,7 +1,7 @@
 """A weapon or an ability, by itself or in its owner's list."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, TypeAlias
 
 from django import forms
 
@@ -10,27 +10,39 @@ from combat.rules.errors import RulesError
 from combat.rules.resolve import plan_attack, saving_throw
 from combat.rules.ruleset import Ruleset
 
-from ..abilities.parts import Part, fields_by_part, part_fields, part_of, parts_in_use, title_of
+from ..abilities.figures import Wielder, house_of
+from ..abilities.parts import Part, fields_by_part, idle_fields, part_fields, part_of, parts_in_use, title_of
 from ..abilities.references import Belongings
+from ..abilities.sentence import sentence_of
 from ..abilities.widgets import Shelf, Ticks
 from ..edits import EditsFormSet
-from ..library.models import LibraryAttack
-from ..models import Weapon
-from .records import RecordForm
+from ..library.models import LibraryAttack, LibraryCreature
+from ..models import Character, Weapon
+from .records import PREVIEW, RecordForm
+
+Owner: TypeAlias = Character | LibraryCreature
+
+
+def wielder_of(owner: Owner, rules: Ruleset) -> Wielder:
+    return Wielder(rules, owner.role, rules.sheet.salvage(owner.sheet)[0], house_of(owner))
 
 
 class WeaponForm(RecordForm):
     column = "stats"
+    owner: ClassVar[Owner | None] = None
+    """On its own page: whose it is."""
+    as_ability: ClassVar[bool] = False
+    """What only a weapon needs is one of its parts, and those are in view."""
 
     class Meta:
         model = Weapon
         fields = ("name",)
 
     def __init__(
-        self, *args: Any, in_list: bool = False, shows_parts: bool = True, as_ability: bool = False, **kwargs: Any
+        self, *args: Any, listed_in: "WeaponFormSet | None" = None, shows_parts: bool = True, **kwargs: Any
     ) -> None:
-        """A list checks its forms against their owner. With `as_ability`, what only a weapon needs is folded too."""
-        self.in_list, self.shows_parts, self.as_ability = in_list, shows_parts, as_ability
+        """A list checks its forms against their owner."""
+        self.listed_in, self.shows_parts = listed_in, shows_parts
         super().__init__(*args, **kwargs)
 
     def prepare(self) -> None:
@@ -56,21 +68,57 @@ class WeaponForm(RecordForm):
         return super().was_sent(name)
 
     @property
-    def plain_fields(self) -> list[forms.BoundField]:
-        folded = {field.name for part in self.parts for field in part.fields}
-        return [field for field in self if field.name not in folded]
+    def laid_out(self) -> list[forms.BoundField]:
+        in_parts = {field.name for part in self.parts for field in part.fields}
+        return [field for field in self.record_fields if field.name not in in_parts]
+
+    @cached_property
+    def wielder(self) -> Wielder | None:
+        if self.listed_in is not None:
+            return self.listed_in.wielder
+        return wielder_of(self.owner, self.ruleset) if self.owner else None
+
+    @property
+    def sentence(self) -> str:
+        """What it will do, or what stands in the way."""
+        stats, problems = self.typed
+        if problems:
+            return problems[0]
+        if self.is_new and not stats.as_json():
+            return "Give it some dice or a part, and this will say what it does."
+        try:
+            self.check(stats)
+        except RulesError as error:
+            name, _, message = str(error).partition(": ")
+            return f"{self.record.fields[name].label}: {message}" if name in self.record.fields else str(error)
+        return sentence_of(stats, self.wielder)
+
+    @property
+    def sentence_id(self) -> str:
+        return f"id_{self.add_prefix('sentence')}"
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return super().texts | {self.sentence_id: self.sentence}
+
+    @property
+    def idle(self) -> list[str]:
+        return [self[name].auto_id for name in idle_fields(self.typed[0]) if name in self.fields]
 
     @cached_property
     def parts(self) -> list[Part]:
-        """Each is open if it is in use or in error."""
+        """Those that are in use or in error are open, and come first."""
         found = []
         for part, names in fields_by_part(self.record, self.as_ability).items():
             if fields := [self[name] for name in names if name in self.fields]:
                 found.append(Part(*title_of(part), fields, any(map(self._needs_showing, fields))))
-        return found
+        return sorted(found, key=lambda part: not part.is_open)
 
     def _needs_showing(self, field: forms.BoundField) -> bool:
-        return bool(field.errors) or field.field.has_changed(self.record.fields[field.name].default, field.value())
+        return field.field.has_changed(self.record.fields[field.name].default, field.value()) or self._is_wrong(field)
+
+    def _is_wrong(self, field: forms.BoundField) -> bool:
+        return PREVIEW not in self.data and bool(field.errors)
 
     @property
     def has_open_part(self) -> bool:
@@ -82,7 +130,7 @@ class WeaponForm(RecordForm):
 
     def clean(self) -> dict[str, Any] | None:
         cleaned = super().clean()
-        if not self.in_list and not self.errors and (belongings := self._belongings()):
+        if self.listed_in is None and not self.errors and (belongings := self._belongings()):
             self.check_references(belongings)
         return cleaned
 
@@ -126,8 +174,18 @@ class WeaponForm(RecordForm):
 class WeaponFormSet(EditsFormSet):
     """Only new rows have the ability's parts, which would make a page of 40 saved ones slow."""
 
+    form: type[WeaponForm]
+
+    def __init__(self, *args: Any, wielder: Wielder | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._wielder = wielder
+
+    @cached_property
+    def wielder(self) -> Wielder:
+        return self._wielder or wielder_of(self.instance, self.form.ruleset)
+
     def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
-        return {"in_list": True, "shows_parts": index is None or index >= self.initial_form_count()}
+        return {"listed_in": self, "shows_parts": index is None or index >= self.initial_form_count()}
 
     def clean(self) -> None:
         super().clean()

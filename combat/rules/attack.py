@@ -11,7 +11,7 @@ from .abilities.record import Ability
 from .creature import Creature, Edge, S_co, Sheet, Status
 from .dice.notation import Secrecy, parse
 from .errors import RulesError
-from .fields import Chip, Choice, DiceField, Number, OptionalNumber, Record, Toggle, Words, titled
+from .fields import Chip, Choice, DiceField, Fold, Number, OptionalNumber, Record, Toggle, Words, titled
 from .terms import Term, terms_of
 from .tracks import SLOT, Effect, put
 
@@ -47,8 +47,12 @@ class Weapon(Ability):
     )
     save = Choice("Save", "", {"": "None"})
     save_dc = OptionalNumber("Printed save DC", low=1, help="Leave empty to work it out from the sheet.")
-    rolls = Number("Beams or darts", 1, 1, MAX_VOLLEY, help="Each is rolled by itself, at any of the targets.")
-    area = Toggle("Several targets", help="One roll for all of them. Whatever allows a save always can.")
+    rolls = Number(
+        "Beams or darts", 1, 1, MAX_VOLLEY, fold=Fold.RARE, help="Each is rolled by itself, at any of the targets."
+    )
+    area = Toggle(
+        "Several targets", fold=Fold.RARE, help="One roll for all of them. Whatever allows a save always can."
+    )
 
     def validate(self) -> None:
         super().validate()

@@ -4,14 +4,24 @@ from contextlib import suppress
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from characters.abilities.catalogue import shelves_of, starting_values
 from characters.abilities.parts import part_fields
+from characters.abilities.sentence import sentence_of
 from characters.access import Viewer
-from characters.forms import CharacterForm, RecordForm, WeaponForm, form_for, sheet_fields, weapon_fields
+from characters.forms import (
+    PREVIEW,
+    CharacterForm,
+    RecordForm,
+    WeaponForm,
+    form_for,
+    preview_of,
+    sheet_fields,
+    weapon_fields,
+)
 from characters.models import Character, Weapon
 
 from .. import play
@@ -29,6 +39,8 @@ def edit_character(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     rules, weapons = character.campaign.rules, character.weapons.all()
     form_class = form_for(CharacterForm, rules, rules.sheet, sheet_fields(rules, "", "pc"))
     form = form_class(request.POST or None, instance=character)
+    if PREVIEW in request.POST:
+        return JsonResponse(preview_of(form))
     if form.is_valid():
         command = EditSheet(character.key, character.name, rules.sheet.read(character.sheet))
         if _carried_out(request, viewer, command, form):
@@ -37,7 +49,8 @@ def edit_character(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             pages |= {each.key: f"edit/weapon/{each.key}/" for each in weapons}
             # The table has no place for a warning.
             return redirect(viewer.base + pages.get(request.POST.get("then", ""), "edit/" if form.warnings else ""))
-    return _page(request, viewer, form, "Your character", weapons=weapons, lists_weapons=True)
+    lines = [(each, sentence_of(rules.weapon.salvage(each.stats)[0], form.wielder)) for each in weapons]
+    return _page(request, viewer, form, "Your character", weapons=lines, lists_weapons=True)
 
 
 @require_http_methods(["GET", "POST"])
@@ -55,7 +68,10 @@ def edit_weapon(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResp
     form_class = form_for(WeaponForm, rules, rules.weapon, usual + rare + part_fields(rules.weapon))
     start = {} if key or request.POST else starting_values(rules, request.GET, character.sheet)
     is_ability = not rules.weapon.salvage(weapon.stats)[0].is_plain if key else "ability" in request.GET
-    form = form_class(request.POST or None, instance=weapon, initial=start, as_ability=is_ability)
+    form_class.owner, form_class.as_ability = character, is_ability
+    form = form_class(request.POST or None, instance=weapon, initial=start)
+    if PREVIEW in request.POST:
+        return JsonResponse(preview_of(form))
     if form.is_valid():
         command = SaveWeapon(character.key, weapon.name, rules.weapon.read(weapon.stats), key)
         if _carried_out(request, viewer, command, form):

@@ -44,7 +44,7 @@ def test_a_gm_builds_a_campaign_in_the_admin_and_a_player_attacks_in_it(screens,
 
     admin.get_by_role("link", name="Add a player character").click()
     admin.locator("#id_name").fill("Maren")
-    admin.get_by_label("Strength:").fill("16")
+    admin.get_by_role("spinbutton", name="Strength", exact=True).fill("16")
     admin.locator("#id_weapons-0-name").fill("Boat hook")
     admin.locator("#id_weapons-0-damage").fill("1d6+")
     admin.get_by_role("button", name="Save", exact=True).click()

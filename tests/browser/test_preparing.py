@@ -41,7 +41,7 @@ def test_a_party_is_imported_while_one_of_its_pages_is_open(screens, owner):
     admin.get_by_role("button", name="Import 2").click()
     expect(admin.get_by_text("1 added, 1 updated")).to_be_visible()
 
-    sheet.get_by_text("Rarely needed").click()
+    sheet.get_by_text("Saves and skills").click()
     sheet.get_by_label("Printed Wisdom save").fill("5")
     sheet.get_by_role("button", name="Add another Weapon").click()
     sheet.locator("#id_weapons-1-name").fill("Sling")

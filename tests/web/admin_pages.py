@@ -1,5 +1,7 @@
 """The admin's pages, filled in as a browser would."""
 
+import re
+from html import unescape
 from html.parser import HTMLParser
 
 from django.urls import reverse
@@ -41,3 +43,11 @@ def filled(response):
 def save(client, address, form=None, **changes):
     """Presses Save on a page that was opened earlier, or is opened now."""
     return client.post(address, (form or filled(client.get(address))) | changes)
+
+
+def folds(response):
+    """The first fold of each title: whether it is open, and what it says that it holds."""
+    found = re.findall(
+        r'<details class="folded-fields[^"]*"( open)?>\s*<summary><b>(.*?)</b> <small[^>]*>(.*?)<', response.text
+    )
+    return {title: (bool(is_open), unescape(holds)) for is_open, title, holds in reversed(found)}

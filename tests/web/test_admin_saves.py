@@ -14,7 +14,7 @@ from characters.models import Campaign, Character, Fight
 from combat.log.scene import scene_of
 from tests.building import edit
 
-from .admin_pages import filled, page, save
+from .admin_pages import filled, folds, page, save
 from .party import SWORD, Party
 
 NEW_ROW = {"weapons-TOTAL_FORMS": 2, "weapons-1-name": "Sling", "weapons-1-damage": "1d4"}
@@ -62,9 +62,10 @@ def test_a_players_open_page_keeps_the_gms_later_edit(party):
 def test_rare_fields_are_out_of_the_way_until_they_are_used(party, admin):
     own, address = f"{party.anas.viewer.base}edit/", page("character", "change", party.ana.pk)
     assert "wisdom_save" not in filled(party.anas.get(own))
-    assert "grid collapse" in admin.get(address).text
+    assert folds(admin.get(address))["Saves and skills"] == (False, "")
+    assert folds(save(admin, address, wisdom_save="x"))["Saves and skills"] == (True, "")
     save(admin, address, wisdom_save=5)
-    assert "grid collapse" not in admin.get(address).text
+    assert folds(admin.get(address))["Saves and skills"] == (False, "Printed Wisdom save: 5")
     save(party.anas.client, own, wisdom_save="")
     assert "wisdom_save" not in fresh(party.ana).sheet
 

@@ -180,7 +180,8 @@ def test_a_library_creatures_ability_has_its_own_page_and_is_copied_whole(party,
     t = party("5e")
     hag = LibraryCreature.objects.create(owner=owner, ruleset="5e", name="Hag", sheet={"abilities": [HEX]})
     ward, address = hag.attacks.create(name="Ward", stats=WARD), page("librarycreature", "change", hag.pk)
-    assert f"{page('libraryattack', 'change', ward.pk)}?back" in t.gm.get(address).text
+    assert f'name="_then" value="{ward.pk}"' in t.gm.get(address).text
+    assert save(t.gm.client, address, _then=ward.pk).url == f"{page('libraryattack', 'change', ward.pk)}?back"
     assert save(t.gm.client, page("libraryattack", "change", ward.pk), uses=5).url == address
     assert save(t.gm.client, address, abilities=["Hex", "Bless"]).status_code == 302
     [copy] = add_to_campaign({LibraryCreature.objects.get(pk=hag.pk): 1}, t.campaign, "table")
