@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ..display import exports
 from ..display.cards import card_for, session_cards
+from ..display.recap import recap_of
 from ..log import reading
 from ..log.entries import LogEntry
 from ..log.sight import Sight
@@ -31,7 +32,8 @@ def texts_of(sight: Sight, post: Post) -> list[str]:
         return _card_texts(sight, head)
     until = head.body.began or head.at
     cards = takewhile(lambda card: card.at <= until, session_cards(sight, post.session))
-    return split(exports.markdown(campaign.name, post.session, cards))
+    heading = f"## {exports.plain(campaign.name)}, session {post.session}"
+    return split(f"{heading}\n{exports.recap_in_markdown(recap_of(sight, cards))}")
 
 
 def _card_texts(sight: Sight, entry: LogEntry) -> list[str]:

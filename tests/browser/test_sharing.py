@@ -4,8 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.building import make_campaign, make_character
+from tests.discord.senders import senders
+from tests.discord.stand_in import TOKEN, standing_in
+from tests.server.hosts import until
 
 from .pages import attack, cards, choose, dialog, more
+from .test_screens import violations
 from .tunnel import open_tunnel
 
 
@@ -38,3 +42,44 @@ def test_a_phone_in_the_room_and_a_player_behind_a_tunnel_play_at_one_table(
             cookies = phone.context.cookies()
             assert ("real", "on") in [(each["name"], each["value"]) for each in cookies]
             assert {each["secure"] for each in cookies} == {secure}
+
+
+def test_a_discord_channel_follows_the_table_from_its_address_to_the_recap(screens, owner, settings, dice):
+    campaign = make_campaign(owner, "bg3")
+    make_character(campaign, "Wren", weapons={"Sword": {"damage": "1d8", "attack_bonus": "5"}})
+    make_character(campaign, "Ogre", "npc", max_hp=900)
+
+    with standing_in() as discord, senders():
+        settings.DISCORD_ORIGIN = discord.origin
+        admin = screens.open(f"/admin/characters/campaign/{campaign.pk}/change/", user=owner)
+        panel = admin.get_by_role("region", name="Discord")
+        for address, outcome in (
+            (f"{discord.origin}/channels/1", "not the whole address"),
+            (discord.address(), "Connected"),
+        ):
+            panel.get_by_label("Webhook address").fill(address)
+            panel.get_by_role("button", name="Connect", exact=True).click()
+            expect(admin.get_by_role("main")).to_contain_text(outcome)
+        panel.get_by_role("button", name="Send a test message").click()
+        expect(panel.get_by_role("status")).to_contain_text("Working.")
+        assert (TOKEN in admin.content(), violations(admin)) == (False, [])
+
+        wren, gm = screens.player(campaign, "Wren"), screens.gm(campaign)
+        dice.next(d20=[17], d8=[6])
+        _, card = attack(wren, gm)
+        until(lambda: "**22**" in discord.channel()[-1], "the attack is posted")
+        posted = discord.channel()[-1].splitlines()[:2]
+        card.get_by_role("button", name="Undo").click()
+        until(lambda: discord.channel()[-1].startswith("~~"), "it is struck out")
+        card.get_by_role("button", name="Redo").click()
+        until(lambda: discord.channel()[-1].splitlines()[:2] == posted, "it is restored")
+
+        gm.goto(f"{campaign.get_absolute_url()}recap/")
+        gm.get_by_role("button", name="Post to Discord").dblclick()
+        expect(gm.locator("#discord")).to_contain_text("This recap")
+        until(lambda: "dealt 6" in discord.channel()[-1], "the recap is posted")
+
+        discord.answer_next(404, {"code": 10015, "message": "Unknown Webhook"})
+        attack(wren)
+        expect(panel.get_by_role("status")).to_contain_text("The webhook has been deleted in Discord.")
+        assert (len(discord.channel()), violations(admin)) == (3, [])

@@ -67,5 +67,5 @@ def roll_in_the_open(party):
     party.anas.do("dice/", dice="1d20 Pickpocket")
 
 
-def make_secret(party, card=-1):
-    assert party.gm.fix(card, notation="/gmroll 1d20 Pickpocket") == ""
+def make_secret(party):
+    assert party.gm.fix(notation="/gmroll 1d20 Pickpocket") == ""

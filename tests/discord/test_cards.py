@@ -186,16 +186,15 @@ def test_lengths_are_in_code_points():
 
 def test_the_recap_is_the_players_version_split_to_fit_and_a_second_tap_posts_nothing(owner, dice, discord):
     table = Party(owner)
-    for number in range(5):
-        table.anas.do("note/", text=f"{number} " + "word " * 180)
+    crowd = [table.foe(f"Guest {number} of the long and most tiresome masked ball") for number in range(30)]
+    table.adjust("damage", "1", *crowd, table.foe("The butler", starts="hidden"))
     hit(table, dice)
-    table.gm.do("note/", text="The butler did it.", private="on")
     connect(table, discord.address())
     form, export = recap_form(table), table.anas.get("export.md").text
     assert "on its way" in ask(table, "recap", **form).text
     deliver()
-    assert "".join(discord.channel()).replace("\n", "") == export.replace("\n", "")
-    assert "butler" not in export
+    assert "\n".join(discord.channel()).split() == export.partition("### What happened")[0].split()
+    assert ("butler" in table.gm.get("recap/").text, "butler" in "".join(discord.channel())) == (True, False)
     assert "has been posted" in table.gm.get("recap/").text
     posted = discord.channel()
     table.anas.do("note/", text="Between the taps.")
@@ -206,9 +205,9 @@ def test_the_recap_is_the_players_version_split_to_fit_and_a_second_tap_posts_no
 
 
 def test_a_card_made_secret_is_taken_out_of_a_posted_recap(table, discord):
-    roll_in_the_open(table)
+    table.gm.do("adjust/", how="damage", amount="77", targets=[table.ogre.key])
     table.anas.do("note/", text="Ouch.")
     ask(table, "recap", **recap_form(table))
-    assert "Pickpocket" in said(discord)[-1]
-    make_secret(table, card=0)
-    assert not any("Pickpocket" in text for text in said(discord))
+    assert "77" in said(discord)[-1]
+    assert table.gm.fix(card=0, notation="/gmroll 77") == ""
+    assert not any("77" in text for text in said(discord))

@@ -12,6 +12,7 @@ from characters.removal import remove
 from combat.discord import asking
 from combat.discord.models import Post, Webhook
 from tests.web.party import Party
+from tests.web.people import co_gm
 
 from .conftest import ask, connect, deliver
 from .stand_in import TOKEN
@@ -104,3 +105,15 @@ def test_a_recap_that_does_not_exist_is_refused(table, session, until):
     reply = ask(table, "recap", session=session, until=until)
     assert reply.status_code == 400 or "no such card" in reply.text
     assert not Post.objects.exists()
+
+
+def test_a_co_gm_sees_the_status_tests_it_and_posts_the_recap_but_cannot_move_it(table, discord, django_user_model):
+    table.gm = co_gm(table.campaign, django_user_model.objects.create_user("sam", is_staff=True))
+    table.gm.do("note/", text="Hello.")
+    assert [each in panel(table) for each in ("Send a test", "Disconnect", 'name="webhook"')] == [True, False, False]
+    assert (connect(table, discord.address(2)).status_code, ask(table, "disconnect").status_code) == (403, 403)
+    ask(table, "test")
+    ask(table, "recap", session=1, until=1)
+    deliver()
+    _, note, recap = discord.channel()
+    assert ("Sam" in note, "session 1" in recap) == (True, True)

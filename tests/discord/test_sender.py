@@ -1,7 +1,6 @@
 """Real sender threads, each with a database connection of its own."""
 
 import threading
-from contextlib import contextmanager
 
 import pytest
 from django.db import OperationalError
@@ -13,22 +12,9 @@ from tests.server.hosts import PATIENCE, until
 from tests.web.party import Party
 
 from .conftest import connect
+from .senders import senders
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@contextmanager
-def senders(count=1):
-    started = [sender.Sender() for _ in range(count)]
-    for each in started:
-        each.start()
-    try:
-        yield
-    finally:
-        for each in started:
-            each.stop()
-            each.join(PATIENCE)
-    assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("discord")]
 
 
 @pytest.fixture(autouse=True)
