@@ -2,11 +2,15 @@
 
 import asyncio
 from collections.abc import Mapping
-from typing import Any
-
-from uvicorn.protocols.http.h11_impl import H11Protocol
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 from combat.live.gateway import HELD
+
+if TYPE_CHECKING or find_spec("httptools"):
+    from .fast_parser import BoundedProtocol as HttpProtocol
+else:
+    from uvicorn.protocols.http.h11_impl import H11Protocol as HttpProtocol
 
 HEADER_SECONDS: float = 30
 """From connecting, or from the last reply, until a request's headers have all arrived."""
@@ -42,7 +46,7 @@ class StalledStreams:
 _stalled = StalledStreams()
 
 
-class ImpatientProtocol(H11Protocol):
+class ImpatientProtocol(HttpProtocol):
     _header_timer: asyncio.TimerHandle | None = None
     _unread_timer: asyncio.TimerHandle | None = None
 

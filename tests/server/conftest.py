@@ -72,6 +72,16 @@ def host(seeded, tmp_path):
         yield host
 
 
+@pytest.fixture(scope="module", params=["uvloop and httptools", "asyncio and h11"])
+def libraries(request):
+    """Python for `serve_after`, which hides the fast libraries the second time round."""
+    if "h11" in request.param:
+        return "import sys; sys.modules['uvloop'] = sys.modules['httptools'] = None\n"
+    pytest.importorskip("uvloop")
+    pytest.importorskip("httptools")
+    return ""
+
+
 @pytest.fixture
 def server(host):
     return host.serve()

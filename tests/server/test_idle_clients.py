@@ -14,8 +14,8 @@ LIMITS = "from config.hosting import protocol; "
 
 
 @pytest.fixture
-def hasty(host):
-    return Table(host.serve_after(LIMITS + "protocol.HEADER_SECONDS = 1").port, host.keys)
+def hasty(host, libraries):
+    return Table(host.serve_after(libraries + LIMITS + "protocol.HEADER_SECONDS = 1").port, host.keys)
 
 
 @pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHost: 127."], ids=["silent", "half a header"])
@@ -56,9 +56,9 @@ def test_the_kernel_holds_little_for_each_client_even_if_python_has_no_name_for_
         assert listener.getsockopt(socket.IPPROTO_TCP, 25) == 64 * 1024
 
 
-def with_a_long_log(host, limits):
+def with_a_long_log(host, libraries, limits):
     """Catching up on it takes more than the kernel will hold for a client."""
-    server = host.serve_after(LIMITS + limits)
+    server = host.serve_after(libraries + LIMITS + limits)
     table = Table(server.port, host.keys)
     for _ in range(60):
         table.gm.note("&" * 900)
@@ -67,8 +67,8 @@ def with_a_long_log(host, limits):
 
 @linux_only
 @pytest.mark.parametrize("path", ["stream/", "stream/?once"], ids=["a stream", "a plain reply"])
-def test_what_is_never_read_is_dropped_and_whoever_reads_stays(host, follow, path):
-    server, table = with_a_long_log(host, "protocol.UNREAD_SECONDS = 1; protocol.BYTES_A_SECOND = 10**9")
+def test_what_is_never_read_is_dropped_and_whoever_reads_stays(host, libraries, follow, path):
+    server, table = with_a_long_log(host, libraries, "protocol.UNREAD_SECONDS = 1; protocol.BYTES_A_SECOND = 10**9")
     with table.tv.open_raw(f"GET {table.tv.base}{path} HTTP/1.1", receive_buffer=1024) as raw:
         assert raw.recv(12) == b"HTTP/1.1 200"
         stream = follow(table.tv)
@@ -89,9 +89,9 @@ def read_to_the_end(raw):
 
 
 @linux_only
-def test_unread_streams_share_a_fixed_amount_of_memory_and_the_oldest_go_first(host, follow):
+def test_unread_streams_share_a_fixed_amount_of_memory_and_the_oldest_go_first(host, libraries, follow):
     room = 4 * 1024 * 1024
-    server, table = with_a_long_log(host, f"protocol.UNREAD_SECONDS = 3600; protocol.MAX_UNREAD = {room}")
+    server, table = with_a_long_log(host, libraries, f"protocol.UNREAD_SECONDS = 3600; protocol.MAX_UNREAD = {room}")
     owed = len(table.tv.get("stream/?once").text)
     before = server.status("VmHWM")
     with ExitStack() as stack:

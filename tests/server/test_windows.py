@@ -3,7 +3,7 @@
 from .clients import Table, at_once
 from .hosts import linux_only
 
-WINDOWS = "import platform; platform.system = lambda: 'Windows'"
+WINDOWS = "import platform, sys; platform.system = lambda: 'Windows'; sys.modules['uvloop'] = None"
 # What Windows raises when a client has gone before it is accepted, and when there are no sockets left.
 FAILING_ACCEPTS = """
 import socket
@@ -15,8 +15,8 @@ socket.socket.accept = accept
 """
 
 
-def test_it_goes_on_listening_after_an_accept_has_failed_and_stops_cleanly(host, follow):
-    server = host.serve_after(WINDOWS + FAILING_ACCEPTS)
+def test_it_goes_on_listening_after_an_accept_has_failed_and_stops_cleanly(host, libraries, follow):
+    server = host.serve_after(libraries + WINDOWS + FAILING_ACCEPTS)
     table = Table(server.port, host.keys)
     stream = follow(table.tv)
     assert at_once(lambda _: table.player.attack().status, range(10)) == [200] * 10
