@@ -30,8 +30,14 @@ UNTOUCHED_ROUNDS = 10
 class StepForm(TableForm):
     title, submit, gives, in_sheet = "Change a track", "Confirm", StepTrack, True
 
+    def build(self) -> None:
+        # Without one, it is a one-tap button.
+        if "amount" in self.data:
+            self.fields["amount"] = forms.IntegerField(label="By how much", required=False, min_value=1)
+
     def command(self) -> StepTrack:
-        return StepTrack(self.character(), self.query.get("track", ""), -1 if self.query.get("by") == "-1" else 1)
+        sign, amount = -1 if self.query.get("by") == "-1" else 1, self.cleaned_data.get("amount") or 1
+        return StepTrack(self.character(), self.query.get("track", ""), sign * amount)
 
 
 class BringBackForm(TableForm):

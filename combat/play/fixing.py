@@ -80,6 +80,8 @@ class Fix(CardCommand):
         check_correctable(sight, head)
         if isinstance(standing_roll(head), DeclaredTracks | DeclaredUpkeep):
             raise Refused("This card has no dice to keep. Undo it instead.")
+        if isinstance(head.body.declared, DeclaredAdjustment) and not sight.viewer.is_gm:
+            raise Refused("Undo it, and type the right amount on your sheet.")
         if self.rulings and not overrules(sight):
             raise Refused("Only the GM can overrule a roll.")
         for options in filter(None, (self.options, *self.target_options.values())):

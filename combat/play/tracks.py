@@ -21,6 +21,7 @@ from .running.blows import refuse_if_beyond_healing
 from .running.changes import change_track
 from .running.leaving import OVERFLOWS
 from .saves import roll_for_the_fallen, roll_owed_saves
+from .tapping import add_to_last_tap
 
 BROUGHT_BACK = Phrase("brought_back", "is brought back by the GM.")
 
@@ -42,6 +43,21 @@ class Adjust(Command):
     def carry_out(self, context: Context) -> None:
         declared = DeclaredAdjustment(how=self.how, notation=self.amount, targets=self.targets)
         roll(context, "adjust", declared, self.settings, at_least=parse(as_notation(self.amount)).secrecy)
+
+
+@dataclass(frozen=True)
+class AdjustOwn(Adjust):
+    """From a character's own sheet. A player does it in the open."""
+
+    for_players = True
+
+    def check(self, sight: Sight) -> None:
+        for key in self.targets:
+            played(sight, key)
+        super().check(sight)
+        secrecies = {self.settings.secrecy, parse(as_notation(self.amount)).secrecy}
+        if not sight.viewer.is_gm and secrecies != {"public"}:
+            raise Refused("Only the GM can deal damage or heal in secret.")
 
 
 def check_amount(amount: str) -> None:
@@ -92,13 +108,13 @@ class SetTracks(Command):
 
 @dataclass(frozen=True)
 class StepTrack(Command):
-    """Spend or gain 1, within the track's bounds."""
+    """Spend or gain some, within the track's bounds."""
 
     for_players = True
 
     subject: str
     track: str
-    by: Literal[1, -1]
+    by: int
 
     def check(self, sight: Sight) -> None:
         creature = subject_of(sight, self.subject)
@@ -109,10 +125,22 @@ class StepTrack(Command):
             raise Refused(f"The GM is keeping count of {track.label}.")
         if self.track == "hp" or not sight.viewer.is_gm:
             refuse_if_beyond_healing(creature)
-        if creature[self.track] + self.by < 0:
-            raise Refused(f"{creature.name} has no {track.label} left.")
-        if creature[self.track] + self.by > track.most and not track.overflow:
+        if not sight.viewer.is_gm:
+            self._check_own(creature, track)
+        now = creature[self.track]
+        if now + self.by < 0:
+            raise Refused(f"{creature.name} has {f'only {now:,}' if now else 'no'} {track.label} left.")
+        if now + self.by > track.most > now:
+            raise Refused(f"{track.label} has room for only {track.most - now:,} more.")
+        if now + self.by > track.most and not (track.overflow and self.by == 1):
             raise Refused(f"{track.label} is already at its most, {track.most}.")
+
+    def _check_own(self, creature: SomeCreature, track: Track) -> None:
+        if track.ruled:
+            raise Refused(f"Only a roll or the GM can change {track.label}.")
+        # Rising clears death saves, which a stray tap must not do.
+        if track.key == "hp" and creature.is_down and self.by > 0:
+            raise Refused(f"{creature.name} is down. Type the healing that they were given, and tap Heal.")
 
     def carry_out(self, context: Context) -> None:
         creature = context.scene.creature(self.subject)
@@ -124,7 +152,11 @@ class StepTrack(Command):
                 OVERFLOWS, numbers=True, track=track.label, other=creature.tracks[track.overflow].label
             )
             made = ruling(creature.add(track.overflow, -1), note)
-        context.record(made, secrecy=_secrecy(context.scene, self.subject, [self.track]))
+        secrecy = _secrecy(context.scene, self.subject, [self.track])
+        # Falling or rising is news of its own.
+        falls_or_rises = self.track == "hp" and 0 in (value, creature["hp"])
+        if falls_or_rises or not add_to_last_tap(context, made, secrecy):
+            context.record(made, secrecy=secrecy)
 
 
 @dataclass(frozen=True)

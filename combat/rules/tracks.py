@@ -38,6 +38,8 @@ class Track:
     """A cost marks it, where others are spent down."""
     idle: bool = False
     """It cannot matter just now, and reads as its start whatever is stored."""
+    ruled: bool = False
+    """Rolls and the GM change it. Its player cannot."""
     secrecy: Secrecy = "public"
     """While secret rolls count toward it, it is as secret as they are."""
 

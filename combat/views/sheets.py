@@ -9,10 +9,13 @@ from django.views.decorators.http import require_safe
 from characters.access import Viewer
 
 from ..display.abilities import abilities_of
-from ..display.roster import meters_of, roster_row
+from ..display.buttons import prompts_for
+from ..display.counters import counters_of
+from ..display.roster import roster_row
 from ..display.stat_block import stat_block
 from ..display.summary import check_summary
 from ..forms.rolls import CheckForm
+from ..forms.sheet import HitPointsForm
 from ..log.sheets import Member
 from ..log.sight import Sight
 from ..play import allows
@@ -21,6 +24,7 @@ from ..play.sheets import may_edit
 from ..play.statuses import own_statuses
 from ..play.tracks import BringBack
 from ..rules import fields as kinds
+from ..rules.dice.wording import in_words
 from ..rules.errors import Refused
 from .access import SEATED, admits, sight_of
 from .choices import usual_settings
@@ -42,7 +46,7 @@ def sheet_dialog(
     except Refused as reason:
         return refusal(request, viewer, "Sheet", reason)
     member, attempt = form.actor, scene.attempt(form.actor.key, scene.rules.options())
-    tracks = scene.creature(member.key).tracks
+    row = roster_row(sight, member.key, [])
     context = {
         "form": form,
         "problem": problem or " ".join(map(str, form.non_field_errors())),
@@ -51,8 +55,10 @@ def sheet_dialog(
         "checks": {
             group: [(check, check_summary(check, attempt)) for check in checks] for group, checks in form.groups.items()
         },
-        "row": roster_row(sight, member.key, []),
-        "meters": [each for each in meters_of(sight, member.key, everything=True) if not tracks[each.key].idle],
+        "row": row,
+        "harm": HitPointsForm(sight, QueryDict(urlencode({"character": member.key}))),
+        "prompts": [each for each in prompts_for(sight, member.key) if each.look or row.down],
+        "counters": counters_of(sight, member.key),
         "facts": list(_facts(member)),
         "abilities": list(abilities_of(scene, member)),
         "paragraphs": stat_block(sight, member),
@@ -74,6 +80,10 @@ def _facts(member: Member) -> Iterator[tuple[str, object]]:
             continue
         if isinstance(field, kinds.Choice | kinds.Flags):
             value = [field.choices[each] for each in ([value] if isinstance(value, str) else value)]
+        if isinstance(field, kinds.DiceField):
+            value = [in_words(value)] if value else []
+        if value == []:
+            continue
         written = value if isinstance(value, list) else "Yes" if value is True else field.write(value)
         yield field.label, ", ".join(map(str, written)) if isinstance(written, list) else written
 

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from ..forms import corrections, countdowns, fight, rolls, spreading, states, teamwork
+from ..forms import corrections, countdowns, fight, rolls, sheet, spreading, states, teamwork
 from . import acting, address, discord, editing, portraits, record, seats, sheets, table
 
 FORMS = {
@@ -27,6 +27,8 @@ FORMS = {
     "add-countdown": countdowns.AddCountdownForm,
     "countdown": countdowns.ChangeCountdownForm,
     "step": states.StepForm,
+    "hp": sheet.HitPointsForm,
+    "use": sheet.UseForm,
     "bring-back": states.BringBackForm,
     "tracks": states.SetTracksForm,
     "condition": states.ConditionForm,

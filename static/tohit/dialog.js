@@ -4,6 +4,7 @@ import { askForPart, pause } from "./asking.js";
 import { closeFolds } from "./folds.js";
 import { morph } from "./morph.js";
 import { isSending } from "./sending.js";
+import { clearAmounts } from "./sheet.js";
 import { DOUBLE_TAP } from "./tapping.js";
 
 const RETRY = 2000;
@@ -20,6 +21,7 @@ let reading = false;
 export function showDialog(fresh, tap) {
   drawings += 1;
   if (showsTheSame(fresh)) {
+    if (tap && !fresh.querySelector("[role=alert]")) clearAmounts(tap);
     morph(body, fresh);
   } else if (!tap || tap.at >= changedAt || needsAttention(fresh)) {
     // A late reply neither closes what has been opened since, nor brings back a sheet that has been closed.

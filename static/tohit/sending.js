@@ -16,8 +16,8 @@ export const isWaiting = (button) => queue.some((tap) => tap.button === button);
 /** The tap that is being sent, and so the one that a reply answers. */
 export const currentTap = () => queue[0];
 
-/** Whether to tap it twice is to mean it twice, as with a track's − and +. */
-export const countsEveryTap = (path) => /\/step\//.test(path);
+/** Whether to tap it twice is to mean it twice, as with a track's − and + when no amount is typed. */
+export const countsEveryTap = (path, form) => /\/step\//.test(path) && !form.elements.amount?.value;
 
 /** The document hears of each tap in `tohit:tapped`, and in `tohit:sent` once it is answered or given up on. */
 export function queuePosts() {
@@ -37,7 +37,7 @@ const withoutTurn = (path) => path.replace(/\?turn=[^&]*$/, "");
 function add(form, button, path, values) {
   // The stream may rename a button's turn before the answer comes, and the next tap is still the same tap.
   const meaning = JSON.stringify([withoutTurn(path), choicesIn(form, values)]);
-  if (!countsEveryTap(path) && queue.some((tap) => tap.meaning === meaning)) return;
+  if (!countsEveryTap(path, form) && queue.some((tap) => tap.meaning === meaning)) return;
   values.set("token", newToken());
   const at = performance.now();
   const again = lost.find((tap) => tap.meaning === meaning && at - tap.lostAt < LOST_FOR);

@@ -10,14 +10,15 @@ let last;
 export function guardAgainstDoubleTaps() {
   document.addEventListener("submit", (event) => {
     const button = event.submitter;
-    const counted = countsEveryTap(button?.formAction ?? "");
+    const counted = countsEveryTap(button?.formAction ?? "", event.target);
     const same = last && event.target === last.form && button === last.button;
-    if (same && event.timeStamp - last.stamp < (counted ? BOUNCE : DOUBLE_TAP)) {
+    // The reply to the first half may have emptied its amount.
+    if (same && event.timeStamp - last.stamp < (counted && last.counted ? BOUNCE : DOUBLE_TAP)) {
       event.preventDefault();
       event.stopPropagation();
       return;
     }
-    last = { form: event.target, button, stamp: event.timeStamp, at: performance.now(), spot: button && spotOf(button) };
+    last = { form: event.target, button, counted, stamp: event.timeStamp, at: performance.now(), spot: button && spotOf(button) };
     if (button && !counted) hold(button);
   }, true);
 
@@ -31,10 +32,14 @@ export function guardAgainstDoubleTaps() {
 /** After the page has changed: if the button that was just tapped has gone, nothing else takes the second tap. */
 export function settle() {
   const left = last?.spot ? last.at + DOUBLE_TAP - performance.now() : 0;
+  if (left > 0 && !isAt(last.button, last.spot)) ignoreTaps(left);
+}
+
+export function ignoreTaps(time) {
   const { classList } = document.body;
-  if (left <= 0 || classList.contains("settling") || isAt(last.button, last.spot)) return;
+  if (classList.contains("settling")) return;
   classList.add("settling");
-  setTimeout(() => classList.remove("settling"), left);
+  setTimeout(() => classList.remove("settling"), time);
 }
 
 function spotOf(button) {

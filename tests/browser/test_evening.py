@@ -217,10 +217,9 @@ class Evening:
         expect(save).to_contain_text("failed 1 of 3")
 
         figure(gm, "Isolde").get_by_role("link").click()
-        dialog(gm).get_by_role("link", name="Damage or healing").click()
-        choose(dialog(gm), "Healing")
-        dialog(gm).get_by_label("How much").fill("6")
-        submit(gm, "Apply")
+        dialog(gm).get_by_label("Amount").fill("6")
+        dialog(gm).get_by_role("button", name="Heal", exact=True).click()
+        submit(gm, "Close")
         expect(wizard.get_by_role("banner")).to_contain_text("6 / 20")
         expect(wizard.locator("#header")).not_to_contain_text("Death")
 

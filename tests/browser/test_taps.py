@@ -113,7 +113,7 @@ def test_quick_taps_on_a_track_all_count_and_their_replies_do_not_reopen_the_she
     phone.get_by_role("link", name="Sheet").click()
     tap_twice(dialog(phone).get_by_role("button", name="Hope: more"), apart=0.2)
     dialog(phone).get_by_role("button", name="Close").click()
-    expect(cards(phone)).to_have_count(2)
+    expect(cards(phone)).to_contain_text([f"Hope {before} → {before + 2}"])
     attack(phone)
     expect(dialog(phone)).to_be_hidden()
     assert track(wren, "hope") == before + 2 + 1

@@ -37,6 +37,7 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
     send(master, f"adjust/?character={hero.key}", amount="1")
     send(master, f"tracks/?character={foe.key}", **{"track-hp": 2})
     send(phone, "step/?track=hp&by=-1")
+    send(phone, "hp/", how="heal", amount="1")
     send(master, f"effect/?character={hero.key}", name="Bless", attack="1d4")
     send(master, f"end-status/?character={hero.key}&status=status:~bless")
     send(master, f"condition/?character={foe.key}", condition=rules.conditions[0].key)
@@ -73,6 +74,7 @@ def test_every_form_can_be_posted_and_every_page_opened(demo, dice, ruleset):
     # Those that need a particular card are posted in test_corrections.py, test_real_dice.py and test_the_fallen.py.
     elsewhere = {"rejudge", "react", "damage-dice", "bring-back"}
     elsewhere |= {"help", "join-in", "other-roll"}  # In test_teamwork.py.
+    elsewhere |= {"use"}  # In test_sheet.py.
     elsewhere |= {"spread"}  # In test_adversaries.py.
     # These need an ability, and are posted in the test below.
     elsewhere |= {"stop-concentrating", "roll-save", "roll-the-rest"}

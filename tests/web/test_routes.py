@@ -26,6 +26,7 @@ from .people import gm, player, screen
 SCREEN = {"table", "stream", "cards", "qr", "picture"}
 PLAYER = {
     *("attack", "here", "odds", "sheet", "log", "recap", "export-markdown", "export-csv", "check", "dice", "note"),
+    *("hp", "use"),
     *("step", "undo", "redo", "fix", "react", "damage-dice", "edit", "add-weapon", "edit-weapon"),
     *("end-turn", "end-status", "stop-concentrating", "roll-save", "help", "join-in", "other-roll"),
     *("spread", "portrait"),

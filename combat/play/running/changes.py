@@ -25,7 +25,7 @@ from .unfolding import Unfolding
 ADJUSTMENTS = {"damage": "Damage", "heal": "Healing", "temporary": "Temporary HP"}
 
 PARTY_RESTS = Phrase("party_rests", "The party rests.")
-NOW_HAS = Phrase("now_has", "now has {track} {value} (was {was}).")
+NOW_HAS = Phrase("now_has", ": {track} {was} → {value}.")
 
 
 def run_adjustment(scene: Scene, declared: DeclaredAdjustment, dice: Dice, saves: Dice) -> Report:

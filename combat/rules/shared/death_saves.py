@@ -34,7 +34,7 @@ def tracks(creature: Creature[Any]) -> Iterator[Track]:
     idle = creature.values.get("hp") != 0
     secrecy = SECRECIES[0 if idle else min(creature.values.get(SECRECY.key, 0), SECRECY.most)]
     for key, label in (("death_successes", "Death saves made"), ("death_failures", "Death saves failed")):
-        yield Track(key, label, 0, 3, "pips", ("heal", "long"), quiet=True, idle=idle, secrecy=secrecy)
+        yield Track(key, label, 0, 3, "pips", ("heal", "long"), quiet=True, idle=idle, ruled=True, secrecy=secrecy)
     yield replace(SECRECY, secrecy=secrecy)
 
 
