@@ -135,7 +135,7 @@ def _title(body: Body) -> str:
     """Dice thrown by themselves, with no label, go by their notation."""
     report = body.report
     tally = report.results[0].roll if body.kind == "dice" and report.results else None
-    return in_words(report.title) if tally and tally.natural[0].dice == report.title else report.title
+    return in_words(report.title) if tally and tally.natural[0].dice == f"({report.title})" else report.title
 
 
 def _secrecy(sight: Sight, body: Body) -> Secrecy:
