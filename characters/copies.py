@@ -30,7 +30,8 @@ class Pattern:
     weapons: tuple[PatternWeapon, ...] = ()
     alias: str = ""
     imported: dict[str, Any] = field(default_factory=dict)
-    portrait: str = ""
+    portrait: str | None = None
+    """With None, they take the one that all of their kind share, if there is one."""
 
     @classmethod
     def of(cls, foe: Character) -> "Pattern":
@@ -62,13 +63,14 @@ def make_copies(
         starts = Character.Starts.RESERVE if in_reserve else Character.Starts.HIDDEN if hide else Character.Starts.TABLE
         last = _last_number(pattern.kind, seen + hidden if hide else seen)
         numbers = [0] if count == 1 and not last else range(last + 1, last + count + 1)
+        portrait = _shared_portrait(pattern.kind, everyone) if pattern.portrait is None else pattern.portrait
         for number in numbers:
             # The first of its kind in a campaign is an original, which prepared fights can list.
             is_original = not (number or in_reserve or pattern.kind in originals)
             copy = Character(campaign_id=campaign_id, role="npc", starts=starts, sheet=pattern.sheet or {})
             copy.name, copy.alias = _numbered(pattern.kind, number), _numbered(pattern.alias, number)
             copy.group = "" if is_original else pattern.kind
-            copy.imported, copy.portrait = pattern.imported, pattern.portrait
+            copy.imported, copy.portrait = pattern.imported, portrait
             made[at].append(copy)
         (hidden if hide else seen).extend(made[at])
         if not hide:
@@ -76,6 +78,11 @@ def make_copies(
         _save(campaign_id, pattern, made[at])
     edited(campaign_id)
     return made
+
+
+def _shared_portrait(kind: str, characters: list[Character]) -> str:
+    worn = {each.portrait for each in characters if each.role == "npc" and (each.group or each.name) == kind}
+    return worn.pop() if len(worn) == 1 else ""
 
 
 def _numbered(name: str, number: int) -> str:

@@ -10,7 +10,7 @@ from django.db.models.signals import post_delete, post_save, pre_save
 from django.dispatch import Signal, receiver
 
 from .gms.models import GM
-from .models import Campaign, Character, Seat, Weapon
+from .models import Campaign, Character, Portrait, Seat, Weapon
 
 campaign_edited = Signal()
 """Sent with `campaign_id`."""
@@ -48,6 +48,14 @@ def _campaign_saved(instance: Campaign, **_: Any) -> None:
 def _member_saved(instance: Character | GM, origin: object = None, **_: Any) -> None:
     if not goes_with(origin, Campaign):
         edited(instance.campaign_id)
+
+
+@receiver(post_delete, sender=Character)
+def _drop_unused_portrait(instance: Character, origin: object = None, **_: Any) -> None:
+    if instance.portrait and not goes_with(origin, Campaign):
+        wearers = Character.objects.filter(campaign=instance.campaign_id, portrait=instance.portrait)
+        if not wearers.exists():
+            Portrait.objects.filter(campaign=instance.campaign_id, key=instance.portrait).delete()
 
 
 @receiver(pre_save, sender=Character)

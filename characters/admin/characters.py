@@ -9,6 +9,7 @@ from ..abilities.catalogue import starting_values
 from ..forms import CharacterForm, form_for
 from ..models import Character, Weapon
 from .owned import CampaignFilter, ChildAdmin
+from .portraits import WithPortrait
 from .records import (
     SHEET_PAGE,
     THEN,
@@ -27,7 +28,7 @@ class WeaponInline(WeaponsInline):
 
 
 @admin.register(Character)
-class CharacterAdmin(RecordAdmin, ChildAdmin):
+class CharacterAdmin(WithPortrait, RecordAdmin, ChildAdmin):
     change_form_template = SHEET_PAGE
     fields = ("campaign", "name", "role", "starts", "alias")
     parent = "campaign"

@@ -45,7 +45,10 @@ def once(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse
 def _fingerprint(request: HttpRequest) -> str:
     """Takes in the answers too: whoever goes back, changes one and saves again means it."""
     answers = sorted(each for each in request.POST.lists() if each[0] not in ("csrfmiddlewaretoken", *BUTTONS))
-    return sha256(json.dumps([request.user.pk, request.path, answers]).encode()).hexdigest()
+    files = sorted(
+        (field, upload.name, upload.size) for field in request.FILES for upload in request.FILES.getlist(field)
+    )
+    return sha256(json.dumps([request.user.pk, request.path, answers, files]).encode()).hexdigest()
 
 
 def _answer_again(request: HttpRequest, first: Submission) -> HttpResponse:

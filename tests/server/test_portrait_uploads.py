@@ -1,7 +1,5 @@
 """A phone's photo, sent to a real server."""
 
-import re
-
 from PIL import Image
 
 from characters.portraits.pictures import MAX_BYTES
@@ -24,13 +22,14 @@ def test_a_fifty_megapixel_photo_is_taken_in_bounded_memory_and_only_from_whoeve
     stream, before = follow(table.tv), server.status("VmHWM")
     assert send(table.player, photo).status == 302
     assert (server.status("VmHWM") - before) * 1024 < 8160 * 6144 * 3 / 2
+    assert table.player.attack().status == 200
     stream.shows(f"{table.tv.base}portraits/")
 
     for refused in (send(table.players[1], photo, f"portrait/?character={table.player.key}"), send(table.gm, photo)):
         assert (refused.status, "may not set that portrait" in refused.text) == (413, True)
     for size, status in ((MAX_BYTES + 1, 200), (MAX_PORTRAIT_UPLOAD, 413)):
         refused = send(table.player, bytes(size))
-        assert (refused.status, bool(re.search("limit for a portrait is 32 MB", refused.text))) == (status, True)
+        assert (refused.status, "limit for a portrait is 32 MB" in refused.text) == (status, True)
     assert server.complaints == ""
 
 
