@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
 from combat.rules.registry import rulesets
 from combat.rules.ruleset import Ruleset
@@ -17,6 +18,11 @@ def add_demo() -> list[Campaign]:
     present = set(Campaign.objects.filter(is_demo=True).values_list("ruleset", flat=True))
     missing = [ruleset for key, ruleset in rulesets().items() if key not in present and samples(ruleset).party]
     return [demo_campaign(ruleset, owner) for ruleset in missing]
+
+
+def unowned_demos() -> QuerySet[Campaign]:
+    """Those that wait for the first GM. Until then they hold nothing of anyone's."""
+    return Campaign.objects.filter(is_demo=True, owner=None).order_by("pk")
 
 
 def demo_campaign(ruleset: Ruleset, owner: User | None) -> Campaign:

@@ -10,6 +10,8 @@ from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.cache import never_cache
 
+from ..access import seat_of
+from ..demo import unowned_demos
 from ..limits import trying
 from ..links import through_tunnel
 
@@ -39,8 +41,13 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
         if not constant_time_compare(code, setup_code()):
             raise Http404
     form = account_form(request.POST or None)
+    demos = {each.key: each for each in unowned_demos()}
     if not form.is_valid():
-        return render(request, "characters/setup.html", {"form": form})
+        form.initial["username"] = "gm"
+        # The demo that this browser has been playing in comes first.
+        tried = (each for each in demos.values() if seat_of(request, each.key))
+        demo = next(tried, None) or next(iter(demos.values()), None)
+        return render(request, "characters/setup.html", {"form": form, "demo": demo})
     user = form.save(commit=False)
     user.is_staff = user.is_superuser = True
     with transaction.atomic():
@@ -50,4 +57,4 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
             raise Http404
         user.save()
     login(request, user, "django.contrib.auth.backends.ModelBackend")
-    return redirect("admin:index")
+    return redirect(demos.get(request.POST.get("demo", ""), "admin:index"))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,10 +11,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from .. import access, seating
+from ..demo import unowned_demos
 from ..forms import CharacterForm, form_for, sheet_fields
 from ..limits import JOINS, trying
+from ..links import through_tunnel
 from ..models import Campaign, Character, Seat
 from ..portraits.serving import picture_response
+from .first_gm import setup_code
 from .tiles import tile_of, tiles_of
 
 MAX_PARTY = 30
@@ -24,9 +28,10 @@ NOT_APPROVED = "The GM has not moved that seat to this phone. Ask them, or choos
 
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
-    """Names no campaign that this browser has not joined."""
+    """Names no campaign that this browser has not joined, except a demo with no GM yet, on its own network."""
     seats = [(seat.character.campaign, tile_of(seat.character)) for seat in access.seats_of(request)]
-    return render(request, "characters/home.html", {"seats": seats})
+    demos = [] if settings.PUBLIC_URL or through_tunnel(request) else unowned_demos()
+    return render(request, "characters/home.html", {"seats": seats, "demos": demos, "has_gm": not setup_code()})
 
 
 def _joined_by(request: HttpRequest, code: str) -> Campaign:

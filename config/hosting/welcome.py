@@ -39,8 +39,12 @@ def welcome(origin: str, others: Mapping[str, str]) -> str:
     if others:
         lines.append("\nIf phones cannot connect, try another of this machine's addresses, and choose it on Invite:")
         lines += [f"    {other}/  ({adapter})" for other, adapter in others.items()]
+    if first and first.is_demo:
+        lines.append(f"\nWatch {first.name} on a TV, or in a second window:\n    {origin}{first.tv_path}")
     if code := setup_code():
-        lines.append(f"\nCreate the GM's account (this link works once):\n    {origin}{reverse('setup', args=[code])}")
+        then = ", and run the demo's fight" if first and first.is_demo else ""
+        lines.append(f"\nCreate the GM's account{then} (this link works once):")
+        lines.append(f"    {origin}{reverse('setup', args=[code])}")
     else:
         lines.append(f"\nThe GM signs in here:\n    {origin}{reverse('admin:index')}")
     lines.append(f"\nYour data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
