@@ -21,8 +21,8 @@ def play_opening(campaign: Campaign) -> None:
     taker = StepTaker(campaign)
     for number, step in enumerate(samples(campaign.rules).opening, 1):
         try:
-            fault = taker.take(step).get("refused")
+            fault = taker.attempt(step)
         except RulesError as error:
-            fault = error
+            fault = str(error)
         if fault:
             raise RulesError(f"The demo of {campaign.rules.name} cannot be opened: step {number}: {fault}")

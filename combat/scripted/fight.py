@@ -27,21 +27,27 @@ class StepTaker:
         self.taken: list[Taken] = []
 
     def take(self, value: object) -> dict[str, object]:
-        """A step that the rules forbid changes nothing. One that cannot be understood raises RulesError."""
+        """Returns what `tohit play` prints for it."""
+        refusal = self.attempt(value)
+        cards = {each.thread: each for each in self.taken[-1].entries}
+        shown = answer(scene_of(self.campaign.pk), [each for each in cards.values() if not each.body.undone])
+        return {"refused": refusal} | shown if refusal else shown
+
+    def attempt(self, value: object) -> str:
+        """Returns why the rules forbid it, if they do, and then nothing changes. Nonsense raises RulesError."""
         step, before = read_step(value), scene_of(self.campaign.pk).seq
-        taken, refusal = Taken(step), {}
+        taken, refusal = Taken(step), ""
         try:
             with transaction.atomic():
                 self._carry_out(step)
         except Refused as reason:
-            refusal = {"refused": str(reason)}
+            refusal = str(reason)
         scene = scene_of(self.campaign.pk)
         taken.entries += [
             each for each in reading.everything(self.campaign.pk, scene.seq, before) if not each.only_flags
         ]
         self.taken.append(taken)
-        cards = {each.thread: each for each in taken.entries}
-        return refusal | answer(scene, [each for each in cards.values() if not each.body.undone])
+        return refusal
 
     def _carry_out(self, step: AnyStep) -> None:
         listed = read_faces(step.faces)
