@@ -7,10 +7,64 @@ from tests.building import make_campaign, make_character
 from tests.discord.senders import senders
 from tests.discord.stand_in import TOKEN, standing_in
 from tests.server.hosts import until
+from tests.web.party import Party
 
-from .pages import attack, cards, choose, dialog, more
+from .conftest import LAPTOP
+from .pages import attack, attack_form, cards, choose, dialog, more, next_turn
 from .test_screens import violations
 from .tunnel import open_tunnel
+
+
+def test_a_second_gm_is_invited_shares_the_table_and_is_removed(screens, owner):
+    table = Party(owner)
+    campaign = table.campaign
+    table.fight(table.goblin, table.ana, table.bo, table.ogre)
+    admin = screens.open(f"/admin/characters/campaign/{campaign.pk}/change/", LAPTOP, owner)
+    panel = admin.get_by_role("region", name="GMs")
+    panel.get_by_label("Your name at the table").fill("Olga")
+    panel.get_by_role("button", name="Invite a co-GM").click()
+
+    sam = screens.open(link := panel.locator("code").inner_text(), LAPTOP)
+    assert violations(sam) == []
+    sam.get_by_label("Your name at the table").fill("Sam")
+    sam.get_by_label("Username").fill("sam@example.org")
+    for field in sam.get_by_label("Password").all():
+        field.fill("a long password")
+    sam.get_by_role("button", name="Create account and accept").click()
+    expect(sam.locator("body[data-live]")).to_be_attached()
+    screens.expected_faults.append("404")
+    expect(screens.open(link).get_by_role("heading")).to_have_text("This invitation does not work")
+
+    olga, ana = screens.gm(campaign), screens.player(campaign, "Ana")
+    choose(attack_form(sam), "Bo")
+    _, olgas, anas = attack(sam, olga, ana)
+    expect(anas).to_contain_text("Sam (GM)")
+    olgas.get_by_role("button", name="Undo").click()
+    expect(anas).to_contain_text("Olga (GM) undid this")
+
+    # Both tap during the Goblin's turn, and Sam's tap is the slower to arrive.
+    held = []
+    sam.route("**/next-turn/*", lambda route: held.append(route))
+    with sam.expect_request("**/next-turn/*"):
+        sam.get_by_role("button", name="Next turn").click()
+    next_turn(olga, "Ana")
+    expect(sam.locator("#turn")).to_contain_text("Ana")
+    with sam.expect_response("**/next-turn/*"):
+        held[0].continue_()
+    assert table.tv.status.turn == "Ana · round 1"
+    expect(dialog(sam)).to_be_hidden()
+
+    admin.reload()
+    admin.get_by_role("button", name="Invite a co-GM").click()
+    admin.get_by_role("link", name="the new link").click()
+    expect(panel.get_by_role("button", name="Withdraw")).to_be_in_viewport()
+    assert violations(admin) == []
+    panel.get_by_role("link", name="Remove Sam").click()
+    expect(admin.get_by_role("heading", name="Remove Sam from")).to_be_visible()
+    assert violations(admin) == []
+    admin.get_by_role("button", name="Remove").click()
+    expect(sam.get_by_role("heading")).to_have_text("Nothing is here")
+    next_turn(olga, "Bo")
 
 
 @pytest.mark.parametrize(("carries_streams", "live"), [(True, "streaming"), (False, "polling")], ids=["named", "quick"])
