@@ -25,7 +25,9 @@ FOR_ANY_ABILITY = ("kind", "damage", "resolution", "save", "save_dc", "rolls", "
 NEEDS: dict[tuple[str, ...], Callable[[Weapon], object]] = {
     ("save",): lambda stats: stats.allows_save or "saved" in stats.ends_early,
     ("save_dc",): lambda stats: stats.allows_save,
-    ("attack_bonus",): lambda stats: stats.rolls_to_hit,
+    ("resolution",): lambda stats: stats.is_hostile and not stats.sequence,
+    # It also keeps the ability modifier out of a weapon's damage.
+    ("attack_bonus",): lambda stats: stats.rolls_to_hit or (stats.is_hostile and stats.damage and not stats.is_spell),
     ("only_for",): lambda stats: stats.when == "option",
     ("stopped_by",): lambda stats: stats.when in ("turn_start", "at_zero"),
     ("while_down",): lambda stats: stats.when == "turn_start",
@@ -48,7 +50,17 @@ class Part(NamedTuple):
     title: str
     hint: str
     fields: list[BoundField]
-    is_open: bool
+    in_use: list[BoundField]
+    """Those that are filled in, or in error."""
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.in_use)
+
+    @property
+    def spare(self) -> list[BoundField]:
+        """Of a part that is in use: the other fields, which are folded."""
+        return [each for each in self.fields if each not in self.in_use] if self.in_use else []
 
 
 def part_of(rule: Field[Any]) -> str:

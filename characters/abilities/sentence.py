@@ -1,6 +1,6 @@
 """What an ability will do, in plain words made from its record. They are its owner's, as the form's labels are."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from combat.rules.abilities.costs import ordinal
 from combat.rules.abilities.record import ENDS, GRANTS, ONLY_WITH, Ability
@@ -30,24 +30,34 @@ ENDS_EARLY = {
     "down": "the bearer drops",
 }
 LASTS = {"fight": "the fight ends", "short": "any rest", "long": "a long rest"}
-BONUSES = {"to_attacks": "attacks", "to_saves": "saves", "to_checks": "checks", "to_damage": "damage"}
+ROLLS = ("attacks", "saves", "checks", "damage")
 BY_HAND = "Nothing is automatic."
 
 
-def sentence_of(stats: Weapon, wielder: Wielder | None = None) -> str:
-    """With a wielder, the bonuses and dice are theirs."""
+def sentence_of(stats: Weapon, wielder: Wielder | None = None, brief: bool = False) -> str:
+    """With a wielder, the bonuses and dice are theirs. A brief one, for a list, leaves out what a higher slot adds."""
     figures = wielder.figures(stats) if wielder else as_written(stats)
     effect = _effect(stats)
     result = _joined("; ", _results(stats, figures), "" if stats.then_save else effect)
     further = _then(stats, figures, effect)
     opening = _joined(", ", _when(stats), _roll(stats, figures)) if result or further or _is_rolled(stats) else ""
-    sentences = [_joined(": ", opening, result), further, *_limits(stats), *_costs(stats, figures), *_extras(stats)]
+    sentences = [
+        _joined(": ", opening, result),
+        further,
+        *_limits(stats),
+        *_costs(stats, figures, brief),
+        *_extras(stats),
+    ]
     said = " ".join(f"{each[0].upper()}{each[1:]}." for each in sentences if each)
-    return said if opening or result else _joined(" ", said or BY_HAND, in_words(stats.fields["text"], stats.text))
+    return said if result or further else _joined(" ", said or BY_HAND, in_words(stats.fields["text"], stats.text))
 
 
 def _joined(between: str, *parts: str | Iterable[str]) -> str:
     return between.join(each for part in parts for each in ([part] if isinstance(part, str) else part) if each)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return _joined(" and ", ", ".join(names[:-1]), names[-1:])
 
 
 def _lower(label: str) -> str:
@@ -63,7 +73,7 @@ def _chosen(stats: Weapon, name: str) -> str:
 
 
 def _is_rolled(stats: Weapon) -> bool:
-    return stats.allows_save or (stats.when == "action" and stats.rolls_to_hit and stats.is_plain)
+    return stats.allows_save or (stats.when == "action" and stats.rolls_to_hit)
 
 
 def _when(stats: Weapon) -> str:
@@ -118,7 +128,7 @@ def _results(stats: Weapon, figures: Figures) -> Iterator[str]:
     elif stats.gives == "damage" and amount:
         yield f"{amount} damage"
     if stats.more_damage and stats.more_against:
-        yield f"{dice_of(stats.more_damage)} more against {_chosen(stats, 'more_against')}"
+        yield f"{dice_of(stats.more_damage)} more against {_listed(stats.more_against)}"
     if stats.when == "at_zero":
         yield "I stay at 1 HP"
     if stats.changes and stats.change:
@@ -128,22 +138,30 @@ def _results(stats: Weapon, figures: Figures) -> Iterator[str]:
 
 
 def _effect(stats: Weapon) -> str:
+    """What it does to attacks may be only for some of them, and likewise for checks and saves."""
+    weapons = _lower(ONLY_WITH[stats.only_with]) if stats.only_with and stats.when == "action" else ""
+    rolls = _listed([each.replace("_", " ") for each in stats.only_rolls])
+    limits = {"attacks": weapons and f"with {weapons}", "saves": rolls}
+    limits |= {"damage": limits["attacks"], "checks": rolls}
+    gains = [(f"{signed(dice_of(stats[f'to_{kind}']))} to", kind) for kind in ROLLS if stats[f"to_{kind}"]]
+    edges = [each for each in stats.grants if each.partition("_")[2] in ROLLS]
+    gains += [(f"{each.partition('_')[0]} on", each.partition("_")[2]) for each in edges]
+    alike: dict[tuple[str, str], list[str]] = {}
+    for gain, kind in gains:
+        alike.setdefault((gain, limits[kind]), []).append(kind)
     parts = [_chosen(stats, "conditions")]
-    by_amount: dict[str, list[str]] = {}
-    for name, rolls in BONUSES.items():
-        if stats[name]:
-            by_amount.setdefault(signed(dice_of(stats[name])), []).append(rolls)
-    parts += [f"{amount} to {' and '.join(rolls)}" for amount, rolls in by_amount.items()]
+    parts += [_only(f"{gain} {_listed(kinds)}", limit) for (gain, limit), kinds in alike.items()]
     parts += [f"{stats.to_defense:+} to defense".replace("-", "−")] if stats.to_defense else []
-    parts += [_lower(GRANTS[each]) for each in stats.grants]
-    if stats.only_rolls and any(parts):
-        parts[-1] += f" (checks and saves: only {_chosen(stats, 'only_rolls').replace('_', ' ')})"
-    parts += [f"resistance to {_chosen(stats, 'resists')}"] if stats.resists else []
+    parts += [
+        _only(_lower(GRANTS[each]), rolls if each == "evasion" else "") for each in stats.grants if each not in edges
+    ]
+    parts += [f"resistance to {_listed(stats.resists)}"] if stats.resists else []
     parts += [f"{dice_of(stats.each_turn)} as each turn starts"] if stats.each_turn else []
-    if not any(parts):
-        return ""
-    only = f"only with {_lower(ONLY_WITH[stats.only_with])}" if stats.only_with and stats.when == "action" else ""
-    return _joined(", ", "on myself" if stats.on_myself else "", parts, only, _duration(stats))
+    return _joined(", ", "on myself" if stats.on_myself else "", parts, _duration(stats)) if any(parts) else ""
+
+
+def _only(words: str, limit: str) -> str:
+    return f"{words} (only {limit})" if limit else words
 
 
 def _duration(stats: Weapon) -> str:
@@ -166,9 +184,9 @@ def _then(stats: Weapon, figures: Figures, effect: str) -> str:
 
 def _limits(stats: Weapon) -> Iterator[str]:
     if stats.only_types:
-        yield f"only affects {_chosen(stats, 'only_types')}"
+        yield f"only affects {_listed(stats.only_types)}"
     if stats.not_types:
-        yield f"spares {_chosen(stats, 'not_types')}"
+        yield f"spares {_listed(stats.not_types)}"
     if stats.up_to_size:
         yield f"spares those over {_chosen(stats, 'up_to_size')}"
     if stats.stopped_by:
@@ -179,12 +197,12 @@ def _limits(stats: Weapon) -> Iterator[str]:
         yield "free to use again while it lasts"
 
 
-def _costs(stats: Weapon, figures: Figures) -> Iterator[str]:
+def _costs(stats: Weapon, figures: Figures, brief: bool) -> Iterator[str]:
     slot = f"a {ordinal(stats.level)}-level slot" if stats.level else ""
     spent = f"{stats.cost} {stats.spends}" if stats.spends else ""
     if price := _joined(" and ", slot, spent, "my reaction" if stats.reaction else ""):
         yield f"costs {price}"
-    if stats.grows_with_slot:
+    if stats.grows_with_slot and not brief:
         more = _counted(stats.higher_targets, "roll" if stats.rolls > 1 else "target") if stats.higher_targets else ""
         step = "each slot level" if stats.higher_every == 1 else f"every {stats.higher_every} slot levels"
         yield f"{_joined(' and ', dice_of(stats.higher_damage), more)} more for {step} higher"

@@ -13,6 +13,26 @@ from ..removal import contents_of, remove
 from . import gms
 from .owned import OwnedAdmin
 
+MOST_NAMED = 12
+
+
+def cast_of(campaign: Campaign) -> list[tuple[str, str, list[tuple[int, str]], int]]:
+    """For each list: its title, the route to one of it, the first few, and how many more there are."""
+    lists: list[tuple[str, str, QuerySet[Any]]] = [
+        ("Party", "character", campaign.characters.filter(role="pc")),
+        ("Foes", "character", campaign.characters.filter(role="npc")),
+        ("Fights", "fight", campaign.fights.all()),
+    ]
+    return [
+        (
+            title,
+            f"admin:characters_{model}_change",
+            list(rows.values_list("pk", "name")[:MOST_NAMED]),
+            max(0, rows.count() - MOST_NAMED),
+        )
+        for title, model, rows in lists
+    ]
+
 
 @admin.register(Campaign)
 class CampaignAdmin(OwnedAdmin):
@@ -48,6 +68,7 @@ class CampaignAdmin(OwnedAdmin):
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if campaign := kwargs.get("obj"):
+            context["cast"] = cast_of(campaign)
             link = shareable(request, campaign.join_path)
             context |= {"join_link": link, "qr": qr_code(link), "tv_link": shareable(request, campaign.tv_path)}
             context["gm_panel"] = gms.panel(request, campaign)

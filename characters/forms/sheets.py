@@ -59,7 +59,7 @@ class CharacterForm(RecordForm):
         """What an ability would do on this sheet."""
         listed = next((each for each in self.stored["abilities"] if key_of(name_of(each)) == key_of(name)), name)
         try:
-            return sentence_of(self.ruleset.ability(listed, self.wielder.sheet).stats, self.wielder)
+            return sentence_of(self.ruleset.ability(listed, self.wielder.sheet).stats, self.wielder, brief=True)
         except RulesError as error:
             return f"It does nothing. {error}"
 

@@ -111,7 +111,7 @@ class WeaponForm(RecordForm):
         found = []
         for part, names in fields_by_part(self.record, self.as_ability).items():
             if fields := [self[name] for name in names if name in self.fields]:
-                found.append(Part(*title_of(part), fields, any(map(self._needs_showing, fields))))
+                found.append(Part(*title_of(part), fields, list(filter(self._needs_showing, fields))))
         return sorted(found, key=lambda part: not part.is_open)
 
     def _needs_showing(self, field: forms.BoundField) -> bool:

@@ -61,7 +61,7 @@ export function searchable(picker) {
   }
 
   search.setAttribute("aria-label", "Search the catalogue");
-  catalogue.before(search);
+  status.before(search);
   search.addEventListener("input", filter);
   catalogue.addEventListener("change", ({ target }) => mirror(target));
   // Some browsers restore ticks on the way back to a page.
