@@ -1,6 +1,7 @@
 """No sender runs here unless a test starts one, and no request can leave this machine."""
 
 from datetime import timedelta
+from http.client import HTTPSConnection
 
 import pytest
 from django.utils import timezone
@@ -14,8 +15,13 @@ from .stand_in import standing_in
 
 @pytest.fixture(autouse=True)
 def _never_the_real_discord(monkeypatch):
-    """Its hosts are accepted only over https, and the stand-in speaks plain HTTP."""
-    monkeypatch.setattr(client, "HTTPSConnection", lambda *_, **__: pytest.fail("No test may connect to Discord."))
+    """Its hosts are accepted only over https."""
+
+    def on_loopback(host, **settings):
+        assert host.startswith("127.0.0.1:"), "No test may connect to Discord."
+        return HTTPSConnection(host, **settings)
+
+    monkeypatch.setattr(client, "HTTPSConnection", on_loopback)
 
 
 @pytest.fixture

@@ -16,9 +16,11 @@ HANG_UP = "hang up"
 
 
 class StandIn(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.origin = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.requests, self.messages, self.next_answers = [], {}, deque()
         self.on_request = lambda request: None
         self._ids = count(1000)
@@ -88,8 +90,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def standing_in():
-    with StandIn() as server:
+def standing_in(tls=None):
+    with StandIn(tls) as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:

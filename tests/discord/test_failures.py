@@ -1,16 +1,21 @@
 """Whatever Discord answers, nothing is lost, the order is kept, and the GM is told in plain words."""
 
 import logging
+import ssl
+import sys
+import threading
 
 import pytest
+import trustme
 
 from combat.discord import client, turns
 from combat.discord.models import Webhook
 from combat.discord.status import status_of
+from tests.server.hosts import PATIENCE
 from tests.web.party import Party
 
 from .conftest import ask, connect, deliver, let_time_pass, make_secret, roll_in_the_open, seconds_to_wait
-from .stand_in import HANG_UP, TOKEN
+from .stand_in import HANG_UP, TOKEN, standing_in
 
 
 def write(table, *notes):
@@ -90,6 +95,36 @@ def test_a_lost_answer_doubles_that_message_and_loses_none(table, discord, caplo
     let_time_pass()
     assert notes(discord) == ["One", "One", "Two"]
     assert TOKEN not in caplog.text
+
+
+def test_silence_is_given_up_on(table, discord, monkeypatch):
+    monkeypatch.setattr(client, "SILENCE_SECONDS", 0.2)
+    let_go = threading.Event()
+    discord.on_request = lambda _: let_go.wait(PATIENCE)
+    write(table, "One")
+    turn = turns.begin(Webhook.objects.get().pk)
+    answer = client.send(turn.webhook.address, turn.step)
+    let_go.set()
+    assert (answer.result, "did not answer" in answer.failure) == ("outage", True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, the system's trust is not set by SSL_CERT_FILE.")
+@pytest.mark.parametrize(
+    ("name", "is_trusted", "posted"), [("127.0.0.1", True, ["One"]), ("127.0.0.1", False, []), ("other.test", True, [])]
+)
+def test_over_https_only_a_trusted_certificate_for_the_host_gets_the_address(
+    table, settings, monkeypatch, tmp_path, name, is_trusted, posted
+):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(name).configure_cert(tls)
+    (authority if is_trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "trusted.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "trusted.pem"))
+    with standing_in(tls) as secure:
+        settings.DISCORD_ORIGIN = secure.origin
+        connect(table, secure.address(2))
+        write(table, "One")
+        assert (notes(secure, 2), len(secure.requests)) == (posted, len(posted))
+    assert ("No secure connection" in status(table).failure) == (not posted)
 
 
 def test_a_redirect_is_not_followed(table, discord):

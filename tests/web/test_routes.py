@@ -32,6 +32,7 @@ PLAYER = {
     *("spread", "portrait"),
 }
 GM = {
+    *("discord", "discord-connect", "discord-disconnect", "discord-test", "discord-recap"),
     "export-gzip",
     *("invite", "export-json", "adjust", "rest", "ask", "start-fight", "end-fight", "add-foes", "initiative"),
     *("next-turn", "step-back", "spotlight", "move-up", "show", "new-session", "tracks", "condition", "effect"),
