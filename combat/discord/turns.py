@@ -38,6 +38,9 @@ class Turn:
 
 def needing_a_turn() -> list[int]:
     """Those that have waited longest come first. A campaign that is being deleted has no log, and is left out."""
+    # Most servers have no webhook, and this is far cheaper than the query below.
+    if not Webhook.objects.exists():
+        return []
     now = timezone.now()
     behind = Q(campaign__logposition__version__gt=F("version"))
     has_due = Exists(Post.objects.filter(webhook=OuterRef("pk"), due__isnull=False))
