@@ -69,7 +69,9 @@ def _has_fallen(sight: Sight, key: str) -> bool:
 
 
 def _tile(row: RosterRow) -> Tile:
-    tags = (*row.conditions, *([f"Concentrating: {row.concentrating}"] if row.concentrating else []))
+    tags = row.conditions
+    if row.concentrating:
+        tags += (f"Concentrating: {row.concentrating}",)
     return Tile(row.key, row.name, row.avatar, row.band, tags, row.acting, row.down, row.hp, row.meters)
 
 

@@ -48,12 +48,11 @@ def large(tv):
 
 
 def crowd(t):
-    """Thirty in all, in a fight, with a fireball on eight of them. Returns those with long names."""
+    """Thirty in all, in a fight, and some of them poisoned. Returns those with long names."""
     heroes = [t.hero(name) for name in HEROES]
     foes = [t.foe(f"{kind} {home}") for kind in KINDS for home in HOMES[:4]]
     foes += [t.foe(f"{kind} {HOMES[4]}") for kind in KINDS[:2]]
-    t.gm.do("start-fight/")
-    t.gm.do("next-turn/")
+    t.fight(*foes, *heroes, t.ana, t.bo, t.goblin, t.ogre)
     t.gm.do("condition/", condition="poisoned", targets=[each.key for each in (*heroes[:2], *foes[::4])], lasts="")
     return heroes + foes
 
