@@ -57,7 +57,8 @@ def for_the_unseated(view: Callable[[HttpRequest, Campaign, str], HttpResponse])
     def guarded(request: HttpRequest, code: str) -> HttpResponse:
         campaign = _joined_by(request, code)
         if request.method == "POST":
-            JOINS.spend(campaign.join_code)
+            # Counted apart, so that nobody on the internet can keep the room from joining.
+            JOINS.spend((campaign.join_code, through_tunnel(request)))
         phone = access.phone_of(request, campaign)
         if seat := access.seat_of(request, campaign.key) or access.seat_given_to(phone, campaign):
             return _to_table(seat)

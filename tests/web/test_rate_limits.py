@@ -97,7 +97,7 @@ def test_guessing_links_stops_that_network_but_not_the_links_it_already_has(camp
 def test_joins_are_counted_for_each_table_so_a_hall_on_one_address_is_not_held_up(campaign, owner):
     wren, tam = make_character(campaign, "Wren"), make_character(campaign, "Tam")
     odo = make_character(make_campaign(owner, "psr"), "Odo")
-    use_up(JOINS, campaign.join_code, but=1)
+    use_up(JOINS, (campaign.join_code, False), but=1)
     joins = [Client().post(each.campaign.join_path, {"character": each.key}) for each in (wren, tam, odo)]
     assert [each.status_code for each in joins] == [302, 429, 302]
 

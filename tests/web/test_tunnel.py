@@ -8,6 +8,7 @@ from django.test import Client
 from django.urls import reverse
 
 from characters import links
+from characters.limits import JOINS
 from characters.views.first_gm import setup_code
 from config.hosting import environment
 from tests.building import make_campaign, make_character
@@ -92,6 +93,15 @@ def test_the_first_gm_is_not_created_through_the_tunnel(db, host):
     refused = Client().post(path, form, **AWAY | {"HTTP_HOST": host})
     assert (refused.status_code, "own network" in refused.text, User.objects.count()) == (403, True, 0)
     assert Client().post(path, form, **HERE).status_code == 302
+
+
+def test_a_flood_of_attempts_to_join_through_the_tunnel_does_not_keep_the_room_out(campaign, monkeypatch):
+    monkeypatch.setattr(JOINS, "burst", 1)
+    monkeypatch.setattr(JOINS, "per_second", 0.001)
+    wren, tam = make_character(campaign, "Wren"), make_character(campaign, "Tam")
+    joins = [(wren, AWAY), (tam, AWAY), (tam, HERE)]
+    replies = [Client().post(campaign.join_path, {"character": hero.key}, **way) for hero, way in joins]
+    assert [each.status_code for each in replies] == [302, 429, 302]
 
 
 def test_the_machines_address_is_not_chosen_through_the_tunnel(campaign, settings):
