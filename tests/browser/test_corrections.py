@@ -121,6 +121,7 @@ def test_the_recap_gives_markdown_for_the_players_and_everything_for_the_gm(scre
     gm = screens.gm(campaign)
     gm.get_by_text("Menu", exact=True).click()
     gm.get_by_role("link", name="Recap and export").click()
+    gm.get_by_text("All the figures").click()
     expect(gm.get_by_role("row", name="Shaman")).to_have_text("Shaman1 of 1180")
 
     texts = {}
