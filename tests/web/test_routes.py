@@ -1,5 +1,6 @@
 """Every route, walked by everyone who should be kept from it. A new route fails here until it is listed."""
 
+import gzip
 from itertools import product
 from types import SimpleNamespace
 
@@ -7,10 +8,12 @@ import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.models import ADDITION, LogEntry
+from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from characters.gms import changes
 from characters.library import srd
 from characters.library.models import LibraryAttack, LibraryCreature, LibraryWeapon
 from characters.models import Fight, FightFoe
@@ -20,7 +23,7 @@ from combat.log import reading
 from combat.log.scene import scene_of
 from tests.building import make_campaign, make_character
 
-from .people import gm, player, screen
+from .people import co_gm, gm, player, screen
 
 # At a table, by the least of those who may use them.
 SCREEN = {"table", "stream", "cards", "qr", "picture"}
@@ -40,7 +43,7 @@ GM = {
     *("bring-back", "cancel-request", "rejudge", "reveal", "address", "claim"),
 }
 AT_THE_TABLE = SCREEN | PLAYER | GM
-BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "join_picture", "seat", "setup"}
+BY_SECRET_LINK = {"join", "join_as_new", "await_seat", "join_picture", "seat", "setup", "invitation"}
 OPEN = {"home", "favicon.ico", "admin/login/", "admin:login"}
 
 MODELS = ("campaign", "character", "weapon", "fight", "seat", "librarycreature", "libraryweapon", "libraryattack")
@@ -63,9 +66,12 @@ ADMIN_OTHERS = {
         "admin:characters_fight_difficulty",
     ),
 }
-ADMIN = ADMIN_LISTS | ADMIN_OBJECTS | ADMIN_ACCOUNTS | ADMIN_OTHERS
+FOR_THE_OWNER = {f"admin:characters_gm_{page}" for page in ("invite", "withdraw", "remove", "hand_over")}
+ADMIN_GMS = FOR_THE_OWNER | {"admin:characters_gm_rename", "admin:characters_gm_leave"}
+ADMIN = ADMIN_GMS | ADMIN_LISTS | ADMIN_OBJECTS | ADMIN_ACCOUNTS | ADMIN_OTHERS
 
-STRANGERS = ("outsider", "player of another campaign", "rival GM", "GM who runs the server")
+OTHER_GMS = ("rival GM", "GM who runs the server", "co-GM of another campaign", "removed co-GM", "former owner")
+STRANGERS = ("outsider", "player of another campaign", *OTHER_GMS)
 PIN = {"damage": "1[piercing]"}
 
 
@@ -99,10 +105,13 @@ def build_game(owner, word):
     game.fightfoe = FightFoe.objects.create(fight=fight, character=lurker)
     game.libraryattack = LibraryAttack.objects.create(creature=creature, name=f"{word} bite", stats=PIN)
     game.libraryweapon = LibraryWeapon.objects.create(owner=owner, ruleset="bg3", name=f"{word} blade", stats=PIN)
+    co_gm(campaign, User.objects.create_user(f"deputy-of-{campaign.pk}", is_staff=True), f"{word} deputy")
+    game.deputy, game.invitation = campaign.gms.last(), changes.invite(campaign, owner.pk, "Olga")
     assert game.hero.attack(foe) == ""
     for model in MODELS:
         LogEntry.objects.log_actions(owner.pk, [getattr(game, model)], ADDITION, f"{word} history")
     game.secrets = [word, campaign.join_code, campaign.tv_code, hero.seat.secret, hero.key, foe.key]
+    game.secrets.append(game.invitation.code)
     return game
 
 
@@ -119,16 +128,34 @@ def rivals(game, django_user_model):
     return build_game(django_user_model.objects.create_user("rival", is_staff=True), "Rival")
 
 
+def hand_over(campaign, user):
+    changes.hand_over(campaign, campaign.owner_id, campaign.gms.get(user=user).pk)
+
+
 @pytest.fixture
 def browser(who, game, rivals):
     if who == "GM who runs the server":
         rivals.user.is_superuser = True
         rivals.user.save()
+    if who == "co-GM of another campaign":
+        # That campaign's owner is also a co-GM of this one, which must give them nothing here.
+        hand_over(rivals.campaign, rivals.deputy.user)
+        co_gm(game.campaign, rivals.deputy.user)
+    if who in ("removed co-GM", "former owner"):
+        client = co_gm(game.campaign, rivals.user).client
+        if who == "former owner":
+            hand_over(game.campaign, rivals.user)
+            hand_over(game.campaign, game.user)
+            game.invitation = changes.invite(game.campaign, game.user.pk, "Olga")
+            game.secrets.append(game.invitation.code)
+        assert client.get(game.campaign.get_absolute_url()).status_code == 200
+        changes.remove(game.campaign, game.user.pk, game.campaign.gms.get(user=rivals.user).pk)
+        return client
     if who == "player of another campaign":
         # With their own seat's secret also under this campaign's cookie.
         rivals.hero.client.cookies[f"seat_{game.campaign.key}"] = rivals.seat.secret
     others = {"player of another campaign": rivals.hero.client, "another player": game.friend.client}
-    return gm(rivals.campaign).client if "GM" in who else others.get(who, Client())
+    return gm(rivals.campaign, rivals.user).client if "GM" in who else others.get(who, Client())
 
 
 def stored():
@@ -141,7 +168,9 @@ def stored():
 
 
 def leaks(response, secrets):
-    return [each for each in secrets if each in f"{response.headers}{response.cookies}{response.getvalue().decode()}"]
+    body = response.getvalue()  # A stream can be read only once.
+    text = (gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body).decode()
+    return [each for each in secrets if each in f"{response.headers}{response.cookies}{text}"]
 
 
 def try_table(client, game, route, kind, address):
@@ -228,6 +257,9 @@ def admin_url(route, game):
     }
     if route in unusual:
         return unusual[route]
+    if route in ADMIN_GMS:
+        about = {"withdraw": [game.invitation.pk], "remove": [game.deputy.pk], "hand_over": [game.deputy.pk]}
+        return reverse(route, args=[game.campaign.pk, *about.get(route.removeprefix("admin:characters_gm_"), [])])
     if route.startswith("admin/"):
         return "/" + route.replace("<path:object_id>", str(getattr(game, route.split("/")[2]).pk))
     if route in ADMIN_OBJECTS | ADMIN_ACCOUNTS and not route.endswith(("_changelist", "_add")):
@@ -248,7 +280,7 @@ def test_the_admin_asks_whoever_is_no_gm_to_sign_in(game, browser, who):
     assert stored() == before
 
 
-@pytest.mark.parametrize("who", ["rival GM", "GM who runs the server"])
+@pytest.mark.parametrize("who", OTHER_GMS)
 def test_one_gm_sees_nothing_of_anothers_in_the_admin(game, rivals, browser, who):
     before, secrets = stored(), [*game.secrets, game.campaign.key]
     mine, theirs = rivals.campaign.pk, game.campaign.pk
@@ -268,31 +300,37 @@ def test_one_gm_sees_nothing_of_anothers_in_the_admin(game, rivals, browser, who
             assert response.status_code < 500, (route, query)
             assert leaks(response, secrets) == [], (route, query)
             assert game.campaign.key not in str(response.redirect_chain), route
-        if route in ADMIN_OBJECTS:
+        owners_only = (who, route) == ("co-GM of another campaign", "admin:characters_campaign_delete")
+        if route in ADMIN_OBJECTS and not owners_only:
             # The same page about their own does open, so the walk is reaching it, with its selects and its history.
             own = browser.get(admin_url(route, rivals), follow=True)
             assert (leaks(own, ["Rival"]), leaks(own, secrets)) == (["Rival"], []), route
-        if route in ADMIN_ACCOUNTS and who == "rival GM":
+        if route in ADMIN_ACCOUNTS and who != "GM who runs the server":
             assert browser.post(admin_url(route, game), follow=True).status_code == 403, route
     assert stored() == before
 
 
-@pytest.mark.parametrize("who", ["rival GM", "GM who runs the server"])
-def test_autocomplete_offers_nothing_of_another_gms(game, browser, who):
+def autocompleted(browser):
     offered = ""
     for model in apps.get_app_config("characters").get_models():
         for field in (each for each in model._meta.fields if each.is_relation):
             query = {"app_label": "characters", "model_name": model._meta.model_name, "field_name": field.name}
             offered += browser.get(reverse("admin:autocomplete"), query).text
+    return offered
+
+
+@pytest.mark.parametrize("who", OTHER_GMS)
+def test_autocomplete_offers_nothing_of_another_gms(game, browser, who):
+    offered = autocompleted(browser)
     assert "Rival hero" in offered
     assert [secret for secret in game.secrets if secret in offered] == []
 
 
-@pytest.mark.parametrize("who", ["rival GM", "GM who runs the server"])
+@pytest.mark.parametrize("who", OTHER_GMS)
 def test_one_gm_can_change_nothing_of_anothers_in_the_admin(game, rivals, browser, who):
     before, campaign, hero = stored(), game.campaign.pk, game.character.pk
     fields = {"post": "yes", "name": "Taken", "campaign": campaign, "character": hero, "role": "pc", "damage": "1"}
-    posts = [(admin_url(route, game), fields) for route in sorted(ADMIN_OBJECTS)]
+    posts = [(admin_url(route, game), fields) for route in sorted(ADMIN_OBJECTS | ADMIN_GMS)]
     posts += [(reverse(f"admin:characters_{model}_add"), fields) for model in ("character", "weapon", "fight", "seat")]
     for model in MODELS:
         thing = getattr(game, model)
@@ -317,3 +355,78 @@ def test_one_gm_can_change_nothing_of_anothers_in_the_admin(game, rivals, browse
         assert response.status_code in (200, 403, 404), url
         assert leaks(response, [*game.secrets, game.campaign.key]) == [], url
         assert stored() == before, url
+
+
+@pytest.fixture
+def shared(game):
+    """A second game of the same owner's, which has a co-GM. Only its library is still the owner's secret."""
+    shared = build_game(game.user, "Ours")
+    shared.co_gm = gm(shared.campaign, shared.deputy.user).client
+    return shared
+
+
+def test_a_co_gm_can_open_all_of_the_table_that_its_owner_can(shared):
+    owners = gm(shared.campaign).client
+    for route in sorted(AT_THE_TABLE):
+        url = reverse(route, args=["gm", shared.campaign.key, *[shared.weapon.key] * (route == "edit-weapon")])
+        theirs, own = (each.get(f"{url}?once&character={shared.character.key}") for each in (shared.co_gm, owners))
+        assert theirs.status_code == own.status_code, route
+        assert leaks(theirs, [shared.invitation.code, "Hush", "Ours pattern", "Ours blade"]) == [], route
+
+
+def test_a_co_gm_sees_nothing_else_of_the_owners_in_the_admin(game, shared):
+    before = stored()
+    secrets = [*game.secrets, game.campaign.key, shared.invitation.code, "Ours pattern", "Ours bite", "Ours blade"]
+    for route, about in product(sorted(ADMIN - {"admin:logout"}), (game, shared)):
+        queries = [{}]
+        if route.endswith("_changelist"):
+            queries = [{"campaign": about.campaign.pk, "_facets": "True"}, {"id__gt": 0, "_popup": 1}, {"q": "ush"}]
+        elif route not in ADMIN_OBJECTS | ADMIN_GMS | ADMIN_ACCOUNTS:
+            ids = f"{about.librarycreature.pk},{about.libraryweapon.pk}"
+            queries = [{"campaign": about.campaign.pk, "character": about.character.pk, "ids": ids}]
+        for query in queries:
+            response = shared.co_gm.get(admin_url(route, about), query, follow=True)
+            assert (response.status_code < 500, leaks(response, secrets)) == (True, []), (route, query)
+    for model in MODELS[:5]:
+        assert leaks(shared.co_gm.get(admin_url(f"admin:characters_{model}_change", shared)), ["Ours"]), model
+    offered = autocompleted(shared.co_gm)
+    assert [each for each in ("Ours hero", *secrets) if each in offered] == ["Ours hero"]
+    # Whether a list is empty would give a secret away, a letter at a time.
+    for lookup in ("invitations__code", "owner__password", "gms__user__password", "owner__campaign__name"):
+        listed = shared.co_gm.get(reverse("admin:characters_campaign_changelist"), {f"{lookup}__startswith": "a"})
+        assert listed.status_code == 400, lookup
+    assert stored() == before
+
+
+@pytest.mark.parametrize("who", ["co-GM", "former owner"])
+def test_a_co_gm_cannot_do_what_is_the_owners(shared, who):
+    client, campaign = shared.co_gm, shared.campaign
+    if who == "former owner":
+        client = gm(campaign).client
+        hand_over(campaign, shared.deputy.user)
+        shared.invitation = changes.invite(campaign, campaign.owner_id, "Heir")
+    before, chosen = stored(), {"action": "delete_selected", "_selected_action": campaign.pk}
+    urls = [admin_url(route, shared) for route in (*FOR_THE_OWNER, "admin:characters_campaign_delete")]
+    urls += [reverse(route, args=["gm", campaign.key]) for route in ("discord-connect", "discord-disconnect")]
+    for url in (*urls, reverse("admin:characters_campaign_changelist")):
+        assert client.post(url, chosen | {"post": "yes", "name": "Taken"}).status_code == 403, url
+    assert "only its owner can delete" in client.post(url, chosen).text
+    assert leaks(client.get(admin_url("admin:characters_campaign_change", shared)), [shared.invitation.code]) == []
+    assert stored() == before
+
+
+def test_a_co_gm_cannot_take_from_the_owners_library_or_touch_their_other_games(game, shared):
+    before, client = stored(), shared.co_gm
+    library = [route for route in ADMIN_OBJECTS if "library" in route]
+    urls = [admin_url(route, game) for route in sorted(ADMIN_OBJECTS | ADMIN_GMS)]
+    urls += [admin_url(route, shared) for route in library]
+    for shelf in ("librarycreature", "libraryweapon"):
+        urls.append(f"{reverse(f'admin:characters_{shelf}_pick')}?ids={getattr(shared, shelf).pk}")
+    fields = {"post": "yes", "name": "Taken", "place": f"table:{shared.campaign.pk}", "character": shared.character.pk}
+    for url in urls:
+        assert client.post(url, fields | {f"count_{shared.librarycreature.pk}": 1}).status_code in (302, 404), url
+    refused = client.post(reverse("admin:characters_import"), {"place": f"campaign:{game.campaign.pk}", "text": "x"})
+    assert "place" in refused.context["form"].errors
+    for route in sorted(AT_THE_TABLE):
+        assert {each.status_code for each in try_table(client, game, route, "gm", game.campaign.key)} <= {404, 405}
+    assert stored() == before
