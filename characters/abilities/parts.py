@@ -94,6 +94,5 @@ def parts_in_use(stats: Record) -> list[str]:
 
 
 def idle_fields(stats: Weapon) -> list[str]:
-    """Those that are empty, and would change nothing if they were not."""
-    idle = (name for names, matter in NEEDS.items() if not matter(stats) for name in names)
-    return [name for name in idle if stats[name] == stats.fields[name].default]
+    """Those that would change nothing if they were filled in."""
+    return [name for names, matter in NEEDS.items() if not matter(stats) for name in names]

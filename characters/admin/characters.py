@@ -30,7 +30,7 @@ class WeaponInline(WeaponsInline):
 @admin.register(Character)
 class CharacterAdmin(WithPortrait, RecordAdmin, ChildAdmin):
     change_form_template = SHEET_PAGE
-    fields = ("campaign", "name", "role", "starts", "alias")
+    fields = ("name", "role", "starts", "alias", "campaign")
     parent = "campaign"
     list_display = ("name_and_warning", "role", "campaign", "starts")
     list_filter = (CampaignFilter, "role")
@@ -63,7 +63,7 @@ class CharacterAdmin(WithPortrait, RecordAdmin, ChildAdmin):
 @admin.register(Weapon)
 class WeaponAdmin(RecordAdmin, ChildAdmin):
     change_form_template = WEAPON_PAGE
-    fields = ("character", "name")
+    fields = ("name", "character")
     parent = "character"
     list_display = ("name_and_warning", "character", "damage")
     list_filter = (CampaignFilter,)

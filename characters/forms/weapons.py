@@ -103,7 +103,8 @@ class WeaponForm(RecordForm):
 
     @property
     def idle(self) -> list[str]:
-        return [self[name].auto_id for name in idle_fields(self.typed[0]) if name in self.fields]
+        fields = (self[name] for name in idle_fields(self.typed[0]) if name in self.fields)
+        return [field.auto_id for field in fields if not self._needs_showing(field)]
 
     @cached_property
     def parts(self) -> list[Part]:

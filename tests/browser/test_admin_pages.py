@@ -97,6 +97,7 @@ def test_the_sentence_and_the_fields_follow_what_is_typed(screens, owner, cleric
     save = row.get_by_label("Save", exact=True)
     expect(save).to_be_hidden()
     row.get_by_label("Damage", exact=True).fill("3d6 fire")
+    row.get_by_label("Kind").select_option("ranged_spell")
     row.get_by_label("Decided by").select_option("save_half")
     save.select_option("dexterity_save")
     row.get_by_label("Printed save DC").fill("13")

@@ -99,7 +99,8 @@ def test_a_preview_names_what_is_wrong_and_which_fields_have_no_bearing(party):
             "id_recharge",
             "id_attack_bonus",
         }
-        assert "id_recharge" not in save(client, address, form, recharge=4).json()["idle"]
+        for typed in ("4", "often"):
+            assert "id_recharge" not in save(client, address, form, recharge=typed).json()["idle"]
     assert t.ana.weapons.count() == 1
 
 
