@@ -130,7 +130,6 @@ def test_the_main_pages_pass_axe_and_fit_a_phone(screens, owner, cleric, name):
         admin.get_by_role("searchbox").fill("heals")
         unfold(admin, "Saves and skills")
         unfold(admin, "Mace")
-        admin.set_viewport_size(LAPTOP | {"height": 1600})
     assert violations(admin) == []
     admin.set_viewport_size(SMALL_PHONE)
     assert fits(admin)
