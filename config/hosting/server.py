@@ -116,7 +116,7 @@ def run(listener: socket.socket) -> None:
     from ..asgi import application
     from .protocol import ImpatientProtocol
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _stop_at_first_signal()
     _raise_open_file_limit()
     _calm_the_collector()
     config = uvicorn.Config(
@@ -134,6 +134,20 @@ def run(listener: socket.socket) -> None:
     )
     with suppress(KeyboardInterrupt), _posting_to_discord():
         Server(config).run([listener])
+
+
+def _stop_at_first_signal() -> None:
+    """A worker gets Ctrl-C and then its parent's SIGTERM. The second must not cut short what the first began."""
+    is_stopping = False
+
+    def stop(*_: object) -> None:
+        nonlocal is_stopping
+        if not is_stopping:
+            is_stopping = True
+            raise KeyboardInterrupt
+
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, stop)
 
 
 @contextmanager
