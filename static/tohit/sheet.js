@@ -5,7 +5,10 @@ import { DOUBLE_TAP, ignoreTaps } from "./tapping.js";
 /** What was typed for this tap is emptied, unless it has been changed since. */
 export function clearAmounts({ button, values }) {
   for (const control of button?.form?.querySelectorAll("[data-once]") ?? []) {
-    if (control.value === values.get(control.name)) control.value = "";
+    if (!control.value || control.value !== values.get(control.name)) continue;
+    control.value = "";
+    // On a slow phone, the second half of a double tap can come this late, and would step a pool by 1.
+    ignoreTaps(DOUBLE_TAP);
   }
 }
 
