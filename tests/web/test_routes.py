@@ -173,10 +173,14 @@ def leaks(response, secrets):
     return [each for each in secrets if each in f"{response.headers}{response.cookies}{text}"]
 
 
+def table_url(game, route, kind, address):
+    named = {"edit-weapon": [game.weapon.key], "picture": [game.character.portrait]}
+    return reverse(route, args=[kind, address, *named.get(route, [])])
+
+
 def try_table(client, game, route, kind, address):
     """By GET and by POST, aimed at the hero and at the hero's card."""
-    named = {"edit-weapon": [game.weapon.key], "picture": [game.character.portrait]}
-    url = reverse(route, args=[kind, address, *named.get(route, [])])
+    url = table_url(game, route, kind, address)
     hero, card = game.character.key, game.hero.offer("Undo", card=0).partition("?")[2]
     url += f"?once&character={hero}&actor={hero}&track=hp&by=-1&{card}"
     data = {"actor": hero, "weapon": game.weapon.key, "target": game.foe.key, "do": f"remove {hero}", "delete": "1"}
@@ -368,7 +372,7 @@ def shared(game):
 def test_a_co_gm_can_open_all_of_the_table_that_its_owner_can(shared):
     owners = gm(shared.campaign).client
     for route in sorted(AT_THE_TABLE):
-        url = reverse(route, args=["gm", shared.campaign.key, *[shared.weapon.key] * (route == "edit-weapon")])
+        url = table_url(shared, route, "gm", shared.campaign.key)
         theirs, own = (each.get(f"{url}?once&character={shared.character.key}") for each in (shared.co_gm, owners))
         assert theirs.status_code == own.status_code, route
         assert leaks(theirs, [shared.invitation.code, "Hush", "Ours pattern", "Ours blade"]) == [], route
