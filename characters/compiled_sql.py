@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
-from django.db import connection
-from django.db.models import QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Field, Model, QuerySet
 
 Query: TypeAlias = Callable[..., list[Sequence[Any]]]
 
@@ -36,3 +36,24 @@ def compiled_once(*samples: int | str) -> Callable[[Callable[..., QuerySet[Any, 
         return run
 
     return decorate
+
+
+def insert(row: Model) -> None:
+    """As `save`, with no signals, and the row is not told its id."""
+    fields = [each for each in row._meta.concrete_fields if not each.primary_key]
+    columns = ", ".join(f'"{each.column}"' for each in fields)
+    _write(f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({", ".join(["%s"] * len(fields))})', row, fields)
+
+
+def update(row: Model, *names: str, counting: str) -> None:
+    """Saves these fields, and adds 1 to the column `counting`."""
+    fields = [each for each in row._meta.concrete_fields if each.name in names]
+    changes = ", ".join((*(f'"{each.column}" = %s' for each in fields), f'"{counting}" = "{counting}" + 1'))
+    key = row._meta.pk
+    _write(f'UPDATE "{row._meta.db_table}" SET {changes} WHERE "{key.column}" = %s', row, [*fields, key])
+
+
+def _write(sql: str, row: Model, fields: "list[Field[Any, Any]]") -> None:
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        cursor.execute(sql, [each.get_db_prep_save(getattr(row, each.attname), database) for each in fields])

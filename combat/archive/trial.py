@@ -9,8 +9,9 @@ from characters.access import gm_of, screen_of
 from characters.models import Campaign
 
 from ..display.cards import Card, session_cards
+from ..display.header import header_of
 from ..display.recap import recap_of
-from ..display.roster import header_of, roster_of
+from ..display.roster import roster_of
 from ..log import reading
 from ..log.entries import Body
 from ..log.scene import Scene, scene_of
@@ -43,7 +44,7 @@ def _try_screen(sight: Sight) -> None:
             yield card
 
     luck = [each.luck for each in recap_of(sight, cards()).players]
-    hash((header_of(sight, roster_of(sight, frozenset())), *luck))
+    hash((header_of(sight), roster_of(sight), *luck))
 
 
 def _try_open_cards(scene: Scene) -> None:

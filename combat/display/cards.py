@@ -64,10 +64,6 @@ class Card:
         return sum(dealt) if self.target and len(dealt) > 1 else None
 
     @property
-    def only_corrections(self) -> bool:
-        return len(self.offers) <= 2 and not any(each.look == "urgent" for each in self.offers)
-
-    @property
     def sentence(self) -> str:
         """The card in brief, for a screen reader."""
         parts = []
@@ -87,25 +83,34 @@ class Card:
 
 
 def card_for(sight: Sight, entry: LogEntry, buttons: bool = True) -> Card | None:
-    """None if this viewer is not to know that anything happened."""
+    """None if this viewer is not to know that anything happened. With no buttons, it is the same for an audience."""
     body = entry.body
     if not sight.is_shown(body):
         return None
     card = _heading(sight, entry)
-    if not sight.sees_outcome(body):
+    if sight.sees_outcome(body):
+        rows = _rows(sight, body)
+        card = replace(
+            card,
+            rows=rows,
+            shared=body.report.shared,
+            notes=noted(sight, body, body.report.notes),
+            history=tuple(_change(sight, body, each.upgraded()) for each in sight.changes(body)),
+            flagged=body.flagged and sight.viewer.is_gm and not body.undone,
+            subjects=_subjects(sight, body, rows),
+        )
+    else:
         title = card.title if sight.is_party_to(body) else "made this secret"
-        return replace(card, title=title, subjects=frozenset({body.report.actor}))
-    rows = _rows(sight, body)
-    return replace(
-        card,
-        rows=rows,
-        shared=body.report.shared,
-        notes=noted(sight, body, body.report.notes),
-        history=tuple(_change(sight, body, each.upgraded()) for each in sight.changes(body)),
-        flagged=body.flagged and sight.viewer.is_gm and not body.undone,
-        offers=tuple(card_buttons(sight, entry)) if buttons else (),
-        subjects=_subjects(sight, body, rows),
-    )
+        card = replace(card, title=title, subjects=frozenset({body.report.actor}))
+    return with_buttons(sight, entry, card) if buttons else card
+
+
+def with_buttons(sight: Sight, entry: LogEntry, card: Card) -> Card:
+    """The audience's card, with what is this viewer's alone."""
+    body, viewer = entry.body, sight.viewer
+    own = bool(body.declared and body.author) and body.author == viewer.character
+    offers = tuple(card_buttons(sight, entry)) if viewer.kind != "tv" and sight.sees_outcome(body) else ()
+    return replace(card, own=own, offers=offers) if own or offers else card
 
 
 def _heading(sight: Sight, entry: LogEntry) -> Card:
@@ -124,7 +129,6 @@ def _heading(sight: Sight, entry: LogEntry) -> Card:
         text=words(body.report.phrase, body.report.values, body.report.text),
         tags=tuple(_tags(sight, body)),
         undone=body.undone,
-        own=bool(body.declared and body.author) and body.author == sight.viewer.character,
         secrecy=_secrecy(sight, body),
         avatar=avatar_on(sight, body, actor),
         by=_gm(body.gm),

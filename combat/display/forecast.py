@@ -17,6 +17,7 @@ from ..rules.ruleset import SomeAttack
 
 MOST_ERROR = Fraction(10, 100)
 """An estimate is given only if the real chance must be this near it."""
+WIDEST_RANGE = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ def estimate(worst: Fraction, best: Fraction) -> str:
         return f"{percent(worst)}%"
     middle = Fraction(min(max(round((worst + best) * 10), 1), 19), 20)
     return f"about {percent(middle)}%" if max(abs(middle - worst), abs(best - middle)) <= MOST_ERROR else ""
+
+
+def telling_range(sight: Sight, key: str) -> tuple[int, int] | None:
+    """What this viewer knows of a defense, once that is enough to put a figure on Roll."""
+    low, high = sight.defense_range(key)
+    return (low, high) if high - low <= WIDEST_RANGE else None
 
 
 def stand_ins(sight: Sight, attack: SomeAttack, typed: int | None) -> list[SomeAttack]:
@@ -80,7 +87,8 @@ def forecast(
         if sight.viewer.is_gm and budget is None and (weapon.sequence or is_area):
             return _expected_damage(sight, attack, targets)
         attack = each_part(sight, attack)[0]
-        ends = [chances(rules, each, budget) for each in stand_ins(sight, attack, typed)]
+        is_vague = attack.weapon.rolls_to_hit and typed is None and not telling_range(sight, attack.target.key)
+        ends = [] if is_vague else [chances(rules, each, budget) for each in stand_ins(sight, attack, typed)]
     except NoOdds:
         return Forecast("no odds")
     except RulesError:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..log.scene import Scene
+from ..play.answering import OFFERED
 from ..rules.abilities.costs import can_pay, ordinal, slot_levels, uses_left, usual_slot
 from ..rules.abilities.lasting import Clock
 from ..rules.abilities.owned import Owned
 from ..rules.ruleset import SomeCreature
 from ..rules.tracks import STATUS
-
-OFFERED = ("after_my_hit", "after_my_roll", "after_failed_save", "when_hit", "when_friend_hit")
 
 
 class Price(NamedTuple):

@@ -42,7 +42,7 @@ def question_for(sight: Sight, prompts: tuple[Offer, ...]) -> Question | None:
 
 def _cause(sight: Sight, card_id: str) -> tuple[str, Avatar | None]:
     head = reading.head_of_card(sight.viewer.campaign_id, card_id)
-    if (card := head and card_for(sight, head, buttons=False)) is None:
+    if head is None or (card := card_for(sight, head, buttons=False)) is None:
         return "", None
     mine = (row.name for row in card.rows if row.waiting and row.target_key == sight.viewer.character)
     causes = filter(None, (card.actor, card.title, next(mine, "")))

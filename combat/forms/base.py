@@ -135,5 +135,12 @@ class TableForm(forms.Form):
             self.fields["real"] = forms.BooleanField(label="Real dice", required=False)
 
     def roll_settings(self) -> RollSettings:
-        secrecy: Secrecy = self.cleaned_data.get("secrecy") or "public"
-        return RollSettings(secrecy, self.data.get("real") in ("on", "true"), typed_faces(self.data))
+        return roll_settings_in(self.data, self.cleaned_data.get("secrecy", ""))
+
+
+def roll_settings_in(data: QueryDict, chosen: str) -> RollSettings:
+    """Raises Refused."""
+    secrecy = next((each for each in SECRECY if each == (chosen or "public")), None)
+    if secrecy is None:
+        raise Refused("Choose who sees it.")
+    return RollSettings(secrecy, data.get("real") in ("on", "true"), typed_faces(data))

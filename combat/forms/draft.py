@@ -8,8 +8,10 @@ from django.http import QueryDict
 
 from ..display.forecast import Forecast, forecast
 from ..display.prices import price_of
-from ..display.roster import acting, band_of, form_stamp
+from ..display.roster import band_of
+from ..display.stamps import attack_stamp
 from ..display.summary import weapon_summary
+from ..display.turns import acting
 from ..log.sheets import CarriedWeapon
 from ..log.sight import Sight
 from ..rules.creature import MAX_DEFENSE
@@ -17,10 +19,17 @@ from ..rules.dice.weights import Budget
 from ..rules.fields import Chip
 from ..rules.resolve import most_targets
 from .aiming import aimed_lineup, record_shown
-from .attack import AttackForm
-from .base import Label, Stepper
-from .lineup import ALL_AT, Lineup
-from .options import OptionField, readable_options
+from .base import Label, Stepper, TableForm, chips
+from .lineup import ALL_AT, NOBODY, TOGETHER, Lineup
+from .options import (
+    OptionField,
+    drawn_with,
+    mend_options,
+    option_fields,
+    per_target_fields,
+    readable_options,
+    tick_minions,
+)
 
 KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed", "drawn_for", "guess_for", "shown")
 """What a roll leaves as it was, with the lasting options."""
@@ -44,12 +53,17 @@ def still_stands(sight: Sight, posted: QueryDict) -> bool:
     options = readable_options(sight.scene.rules.options, posted)
     lasts = all(options.fields[name].lasting for name in options.as_json()) and len(posted.getlist("target")) <= 1
     lasts = lasts and QueryDict(posted.get("shown", "")).get("purpose", "harm") == "harm"
-    return lasts and posted.get("stamp") == form_stamp(sight)
+    keys = [each.partition(":")[0] for each in posted.get("stamp", "").split()[1:]]
+    # A target that was tapped just before Roll is not yet in the stamp.
+    return lasts and set(posted.getlist("target")) <= set(keys) and posted.get("stamp") == attack_stamp(sight, keys)
 
 
-class AttackDraft(AttackForm):
+class AttackDraft(TableForm):
+    lineup: Lineup
+
     def __init__(self, sight: Sight, data: QueryDict) -> None:
-        super().__init__(sight, QueryDict(), data)
+        self.values = data.copy()
+        super().__init__(sight, QueryDict(), self.values, auto_id="attack-%s")
 
     def build(self) -> None:
         values, turn = self.values, "-".join(acting(self.sight)[0])
@@ -68,7 +82,7 @@ class AttackDraft(AttackForm):
             lineup = replace(lineup, attack=replace(lineup.attack, options=self.scene.rules.options()))
         if values.get("guess_for", lineup.attack.target.key) != lineup.attack.target.key:
             values.pop("against", None)
-        self.add_choices(lineup)
+        self._add_choices(lineup)
         self._mend(lineup)
         if self.has_odds and not self.sight.knows_defense(lineup.attack.target.key):
             self.fields["against"] = forms.IntegerField(
@@ -85,9 +99,53 @@ class AttackDraft(AttackForm):
                     field.rule, [self._priced(name, chip, budget) for chip in field.offered]
                 )
 
+    def _add_choices(self, lineup: Lineup) -> None:
+        self.lineup = lineup
+        # A phone has room for one row of chips.
+        shelf = 9 if self.viewer.is_gm else 4
+        # A fold would cost a tap, so abilities and their likely targets are all laid out, and scroll if they must.
+        own = (each for each in lineup.weapons if each.key not in lineup.extras)
+        self.scrolls = not self.viewer.is_gm and not all(each.stats.is_plain for each in own)
+        if self.viewer.is_gm:
+            attackers = [
+                (key, f"{members[0].group}: all {len(members)}" if key.startswith(TOGETHER) else members[0].name)
+                for key, members in lineup.choices.items()
+            ]
+            self.fields["actor"] = forms.ChoiceField(label="Attacker", choices=attackers)
+        weapons = (self._choice(weapon.key, self.weapon_label(weapon)) for weapon in lineup.weapons)
+        self.fields["weapon"] = chips("Weapon", weapons, shelf=0 if self.scrolls else shelf)
+        if lineup.together:
+            targets = [*((key, self.sight.name(key)) for key in lineup.targets), (NOBODY, "Sits out")]
+            self.fields[ALL_AT] = forms.ChoiceField(
+                label="All at one target", choices=[("", "One each"), *targets[:-1]], required=False
+            )
+            for name, member in zip(lineup.aims, lineup.attackers, strict=True):
+                self.fields[name] = forms.ChoiceField(label=member.name, choices=targets)
+        else:
+            labels = (self._choice(key, self.target_label(key)) for key in lineup.targets)
+            if self.scrolls and not lineup.weapon.stats.is_plain:
+                shelf = max(shelf, len(lineup.likely) + 1)
+            self.fields["target"] = chips("Targets" if self.several else "Target", labels, self.several, shelf)
+        attack = lineup.attack
+        known = self.sight.attack(attack.actor.key, attack.weapon, attack.options, attack.target.key, attack.name)
+        self.options: dict[str, OptionField] = option_fields(self.sight, known)
+        self._answers = {each.rule: each.offered for each in self.options.values() if each.offered}
+        tick_minions(self.sight, self.values, self._answers)
+        self.fields.update(self.options)
+        self.each_target = per_target_fields(self.sight, self.options, lineup.aims.get("target", ()))
+        self.fields.update(self.each_target)
+        self.add_roll_settings()
+
+    def _choice(self, key: str, label: Label) -> tuple[str, Label]:
+        return key, replace(label, extra=True) if key in self.lineup.extras else label
+
+    @cached_property
+    def several(self) -> bool:
+        return most_targets(self.scene.rules, self.lineup.attack) != 1
+
     def _mend(self, lineup: Lineup) -> None:
         values = self.values
-        values["actor"], values["weapon"], values["drawn"] = lineup.choice, lineup.weapon.key, self.drawn
+        values["actor"], values["weapon"], values["drawn"] = lineup.choice, lineup.weapon.key, drawn_with(self._answers)
         values["drawn_for"], values["guess_for"] = lineup.choice, lineup.attack.target.key
         values["ticks_for"] = lineup.weapon.key if self.several else ""
         for name, keys in lineup.aims.items():
@@ -95,7 +153,7 @@ class AttackDraft(AttackForm):
         values["aimed"] = "-".join(key for keys in lineup.aims.values() for key in keys if key in lineup.likely)
         values.pop(ALL_AT, None)
         values.setdefault("secrecy", "public")
-        self.mend_options()
+        mend_options(values, self._answers)
         for name, each in self.each_target.items():
             values.setdefault(name, values.get(each.rule.name, ""))
         for each in self.each_target.values():
@@ -186,7 +244,11 @@ class AttackDraft(AttackForm):
 
     @property
     def stamp(self) -> str:
-        return form_stamp(self.sight)
+        """An open page asks for the form again only when this no longer holds."""
+        if not self.is_ready:
+            return attack_stamp(self.sight, ())
+        aimed = (key for keys in self.lineup.aims.values() for key in keys)
+        return attack_stamp(self.sight, (*(each.key for each in self.lineup.attackers), *aimed))
 
     @cached_property
     def group_targets(self) -> list[forms.BoundField]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.http import QueryDict
 
-from ..display.roster import acting
+from ..display.turns import acting
 from ..log.sheets import CarriedWeapon, Member
 from ..log.sight import Sight
 from ..play.attacks import possible_targets, worth_listing

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 from django import forms
 from django.http import QueryDict
@@ -16,7 +16,11 @@ from ..rules.attack import Options
 from ..rules.errors import RulesError
 from ..rules.fields import Chip, Field
 from ..rules.ruleset import SomeAttempt
+from ..rules.teamwork import MINIONS
 from .base import Label, Stepper, Switch
+
+Answers: TypeAlias = Mapping[Field[Any], Sequence[Chip]]
+"""For each option that has chips: those on offer."""
 
 
 class OptionField(RuleField):
@@ -60,14 +64,48 @@ def per_target_options(kind: type[Options], form: forms.Form, targets: Sequence[
     }
 
 
+def read_option(rule: Field[Any], data: QueryDict, name: str) -> object:
+    """As its control posts it. Raises RulesError."""
+    if isinstance(rule, kinds.Toggle):
+        return data.get(name, "").lower() not in ("", "false")
+    if isinstance(rule.default, tuple):
+        return rule.read([each for each in data.getlist(name) if each])
+    typed = data.get(name, "")
+    return rule.read(typed) if typed else rule.default
+
+
 def readable_options(kind: type[Options], data: QueryDict) -> Options:
     """Those that can be read from a half-filled form."""
     given = {}
     for name, rule in kind.fields.items():
-        if typed := data.getlist(name) if isinstance(rule.default, tuple) else data.get(name):
+        if data.get(name):
             with suppress(RulesError):
-                given[name] = True if isinstance(rule, kinds.Toggle) else rule.read(typed)
+                given[name] = read_option(rule, data, name)
     return kind(given)
+
+
+def drawn_with(answers: Answers) -> str:
+    """Those on offer that depend on the weapon or the attacker. The form carries it, as `drawn`."""
+    varying = (chips for rule, chips in answers.items() if rule.chips or rule.name == MINIONS)
+    return "|".join(chip.value for chips in varying for chip in chips)
+
+
+def mend_options(values: QueryDict, answers: Answers) -> None:
+    """Reset options that the chosen weapon does not allow."""
+    for rule, chips in answers.items():
+        name, offered = rule.name, [chip.value for chip in chips]
+        usual = "" if rule.default is None else str(rule.default)
+        if isinstance(rule.default, tuple):
+            values.setlist(name, [each for each in values.getlist(name) if each in offered])
+        elif values.get(name) not in offered:
+            values[name] = usual if usual in offered else offered[0]
+
+
+def tick_minions(sight: Sight, values: QueryDict, answers: Answers) -> None:
+    """A Group Attack starts with all who are not hidden."""
+    chips = next((chips for rule, chips in answers.items() if rule.name == MINIONS), ())
+    if chips and MINIONS not in values and values.get("drawn") != drawn_with(answers):
+        values.setlist(MINIONS, [chip.value for chip in chips if not sight.scene.is_hidden(chip.value)])
 
 
 def chosen_options(kind: type[Options], cleaned: Mapping[str, object]) -> Options:

@@ -1,15 +1,19 @@
-"""Cards and panels as HTML. They are frozen values, so each is rendered once however many viewers share it."""
+"""Cards and panels as HTML, for a player's phone and the GM's screen."""
 
-from django.utils.safestring import SafeString, mark_safe
+from dataclasses import replace
+
+from django.utils.safestring import SafeString
 
 from characters.access import Viewer
 from characters.seating import notices_at
 
 from ..display.cards import Card
+from ..display.header import header_of
 from ..display.questions import question_for
-from ..display.roster import RosterRow, alike, head_of, header_of, online_in, roster_of
+from ..display.roster import Copies, online_in, roster_row, runs_of
 from ..log.sight import Sight
 from . import tv
+from .panels import Panel
 from .remembering import fragment
 
 
@@ -17,38 +21,61 @@ def card_html(card: Card, viewer: Viewer) -> SafeString:
     if viewer.kind == "tv":
         return tv.card_html(card, viewer.base)
     only = card.rows[0] if len(card.rows) == 1 else None
-    return fragment("combat/_card.html", card=card, only=only, base=viewer.base)
+    if not (card.own or card.offers):
+        return SafeString(fragment("combat/_card.html", card=card, only=only, base=viewer.base) + "</article>")
+    # All but its buttons is drawn once for everyone who is told the same.
+    html: str = fragment("combat/_card.html", card=replace(card, own=False, offers=()), only=only, base=viewer.base)
+    html = html.replace('class="card ', 'class="card own ', 1) if card.own else html
+    return SafeString(html + fragment("combat/_card_buttons.html", offers=card.offers) + "</article>")
 
 
-def panels_for(sight: Sight) -> dict[str, SafeString]:
+def panels_for(sight: Sight) -> dict[str, Panel]:
     """What stands around the log."""
-    if sight.viewer.kind == "tv":
-        return tv.panels_for(sight)
-    roster, html = sight.shared(_roster)
-    viewer, header = sight.viewer, header_of(sight, roster)
-    template = "combat/_gm_header.html" if viewer.is_gm else "combat/_header.html"
-    panels = {"header": fragment(template, header=header, base=viewer.base), "roster": html}
-    if viewer.is_gm:
-        panels["claims"] = fragment("combat/_claims.html", claims=notices_at(viewer.campaign_id), base=viewer.base)
-    if header.me:
-        question = question_for(sight, header.me.prompts)
-        others = header.me.prompts[bool(question) :]
-        panels["prompts"] = fragment("combat/_question.html", question=question, others=others, base=viewer.base)
-    return panels
-
-
-def _roster(sight: Sight) -> tuple[tuple[RosterRow, ...], SafeString]:
     viewer = sight.viewer
-    roster = roster_of(sight, online_in(viewer.campaign_id) if viewer.is_gm else frozenset())
-    rows = "".join(_alike_html(rows, viewer) for rows in alike(roster))
-    return roster, mark_safe(f'<ol id="roster">{rows}</ol>')
+    if viewer.kind == "tv":
+        return tv.panels_for(sight)
+    if viewer.is_gm:
+        return _gm_panels(sight)
+    return sight.scene.about(viewer.character, _own_panels, lambda: _own_panels(sight)) | {
+        "roster": sight.scene.once(_roster, lambda: _roster(sight, frozenset()))
+    }
 
 
-def _alike_html(rows: list[RosterRow], viewer: Viewer) -> SafeString:
-    drawn = (
-        fragment("combat/_roster_row.html", row=row, copy=len(rows) > 1, opens=viewer.is_gm, base=viewer.base)
-        for row in rows
-    )
-    if len(rows) == 1:
-        return next(drawn)
-    return fragment("combat/_copies.html", head=head_of(rows), rows=mark_safe("".join(drawn)), base=viewer.base)
+def _own_panels(sight: Sight) -> dict[str, Panel]:
+    header, base = header_of(sight), sight.viewer.base
+    prompts = header.me.prompts if header.me else ()
+    question = question_for(sight, prompts)
+    asked = fragment("combat/_question.html", question=question, others=prompts[bool(question) :], base=base)
+    top = fragment("combat/_header.html", header=header, base=base)
+    return {"header": Panel("header", top), "prompts": Panel("prompts", asked)}
+
+
+def _gm_panels(sight: Sight) -> dict[str, Panel]:
+    campaign_id, base = sight.viewer.campaign_id, sight.viewer.base
+    online = online_in(campaign_id)
+    connected = sum(each.key in online for each in sight.scene.players)
+    header = fragment("combat/_gm_header.html", header=header_of(sight), connected=connected, base=base)
+    claims = fragment("combat/_claims.html", claims=notices_at(campaign_id), base=base)
+    return {"header": Panel("header", header), "roster": _roster(sight, online), "claims": Panel("claims", claims)}
+
+
+def _roster(sight: Sight, online: frozenset[str]) -> Panel:
+    """A row is drawn again only when its character has changed."""
+    scene, is_gm, base = sight.scene, sight.viewer.is_gm, sight.viewer.base
+
+    def row(key: str, copy: bool) -> Panel:
+        here = key in online if is_gm and scene.members[key].seat else None
+
+        def draw() -> Panel:
+            shown = sight.shared_about(key, roster_row)
+            html = fragment("combat/_roster_row.html", row=shown, copy=copy, online=here, opens=is_gm, base=base)
+            return Panel(key, html)
+
+        return scene.about(key, (_roster, base, here), draw)
+
+    def copies(head: Copies, keys: list[str]) -> Panel:
+        opening = fragment("combat/_copies.html", head=head, base=base)
+        return Panel(f"copies {head.key}", opening, tuple(row(key, True) for key in keys), "</ul></li>")
+
+    rows = (copies(head, keys) if head else row(keys[0], False) for head, keys in sight.shared(runs_of))
+    return Panel("roster", SafeString('<ol id="roster">'), tuple(rows), "</ol>")

@@ -1,13 +1,13 @@
 """The shared screen's cards and panels as HTML."""
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from ..display.cards import Card
-from ..display.roster import header_of
-from ..display.tv import has_free_seat, tiles_of, turn_of
+from ..display.header import header_of
+from ..display.tv import has_free_seat, tile_of, tiling_of, turn_of
 from ..display.tv_cards import TvCard
 from ..log.sight import Sight
+from .panels import Panel
 from .remembering import fragment
 
 SIZES = ((6, "few"), (12, "some"), (20, "many"))
@@ -18,15 +18,28 @@ def card_html(card: Card, base: str) -> SafeString:
     return fragment("combat/tv/card.html", laid=TvCard(card), base=base)
 
 
-def panels_for(sight: Sight) -> dict[str, SafeString]:
-    base, scene, tiles = sight.viewer.base, sight.scene, tiles_of(sight)
-    size = next((name for most, name in SIZES if len(tiles.shown) <= most), "crowd")
-    rows = SafeString("".join(fragment("combat/tv/tile.html", tile=each, base=base) for each in tiles.shown))
+def panels_for(sight: Sight) -> dict[str, Panel]:
+    shown = sight.shared(tiling_of).shown
+    size = next((name for most, name in SIZES if len(shown) <= most), "crowd")
+    tiles = tuple(_tile(sight, keys) for keys in shown)
+    roster = Panel("roster", SafeString(f'<ol id="roster" class="{size}">'), tiles, "</ol>")
+    return sight.scene.settled(_around, lambda: _around(sight)) | {"roster": roster}
+
+
+def _tile(sight: Sight, keys: list[str]) -> Panel:
+    def draw() -> Panel:
+        return Panel(keys[0], fragment("combat/tv/tile.html", tile=tile_of(sight, keys), base=sight.viewer.base))
+
+    return sight.scene.about(keys[0], _tile, draw) if len(keys) == 1 else draw()
+
+
+def _around(sight: Sight) -> dict[str, Panel]:
+    base, scene, tiling = sight.viewer.base, sight.scene, sight.shared(tiling_of)
     qr = "none" if not has_free_seat(sight) else "aside" if scene.fight.is_on else "large"
-    return {
-        "header": fragment("combat/tv/header.html", header=header_of(sight, ()), turn=turn_of(sight), base=base),
-        "roster": format_html('<ol id="roster" class="{}">{}</ol>', size, rows),
-        "others": fragment("combat/tv/others.html", left_out=tiles.left_out, fallen=tiles.fallen),
+    drawn = {
+        "header": fragment("combat/tv/header.html", header=header_of(sight), turn=turn_of(sight), base=base),
+        "others": fragment("combat/tv/others.html", left_out=tiling.left_out, fallen=tiling.fallen),
         # Only a request knows the address, so this just tells the screen to ask for its QR code again.
         "link": fragment("combat/tv/link.html", code=scene.campaign.join_code, qr=qr),
     }
+    return {name: Panel(name, html) for name, html in drawn.items()}

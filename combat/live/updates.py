@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from characters.access import Viewer
 
-from ..display.cards import card_for
+from ..display.cards import Card, card_for, with_buttons
 from ..log import reading
 from ..log.entries import LogEntry
 from ..log.scene import Scene, position_of, scene_at
 from ..log.sight import Sight
 from ..models import LogPosition
+from .panels import Panel
 from .render import card_html, panels_for
 
 TICKET = "tohit.ticket"
@@ -19,6 +21,9 @@ LOOK_BACK = 30
 HEARTBEAT = b"event: heartbeat\ndata: .\n\n"
 GOODBYE = b"event: goodbye\ndata: .\n\n"
 
+Told: TypeAlias = dict[tuple[int, str], Card | None]
+"""By an entry's seq and an audience: its card, with no buttons."""
+
 
 @dataclass
 class Ticket:
@@ -26,7 +31,7 @@ class Ticket:
 
     viewer: Viewer
     cursor: int
-    panels: dict[str, int] = field(default_factory=dict)
+    panels: dict[str, Panel] = field(default_factory=dict)
     behind: bool = False
 
 
@@ -38,7 +43,8 @@ def updates(campaign_id: int, tickets: Sequence[Ticket]) -> tuple[list[bytes], i
         return [GOODBYE] * len(tickets), 0
     scene = scene_at(table)
     missed = {cursor: _missed(scene, cursor) for cursor in {ticket.cursor for ticket in tickets}}
-    made = [_update(Sight(ticket.viewer, scene), ticket, missed[ticket.cursor]) for ticket in tickets]
+    told: Told = {}
+    made = [_update(Sight(ticket.viewer, scene), ticket, missed[ticket.cursor], told) for ticket in tickets]
     # Cursors move only once nothing can fail, or an error would make viewers skip cards.
     for ticket, (_, sent) in zip(tickets, made, strict=True):
         ticket.cursor = missed[ticket.cursor][-1].seq if missed[ticket.cursor] else max(ticket.cursor, scene.seq)
@@ -62,16 +68,23 @@ def _is_news(sight: Sight, entry: LogEntry) -> bool:
     return sight.viewer.is_gm or not entry.only_flags
 
 
-def _update(sight: Sight, ticket: Ticket, entries: list[LogEntry]) -> tuple[bytes, dict[str, int]]:
+def _update(sight: Sight, ticket: Ticket, entries: list[LogEntry], told: Told) -> tuple[bytes, dict[str, Panel]]:
     if not sight.is_admitted:
         return GOODBYE, {}
     heads = sorted({entry.thread: entry for entry in entries if _is_news(sight, entry)}.items())
-    shown = [(entry, card) for _, entry in heads if (card := card_for(sight, entry))]
+    shown = [(entry, card) for _, entry in heads if (card := _card(sight, entry, told))]
     parts: list[str] = [card_html(card, sight.viewer) for _, card in shown]
     # The browser's cursor moves only to something that it is shown, or it could count the secrets.
     reached = entries if len(entries) == reading.BATCH else [entry for entry, _ in shown]
     cursor = f"id: {max(reached, key=lambda entry: entry.seq).ref}\n" if reached else ""
-    current = panels_for(sight)
-    sent = {name: hash(html) for name, html in current.items()}
-    parts += [html for name, html in current.items() if ticket.panels.get(name) != sent[name]]
-    return f"event: update\n{cursor}data: {''.join(parts)}\n\n".encode() if parts else b"", sent
+    panels = panels_for(sight)
+    parts += [html for name, panel in panels.items() for html in panel.since(ticket.panels.get(name))]
+    return f"event: update\n{cursor}data: {''.join(parts)}\n\n".encode() if parts else b"", panels
+
+
+def _card(sight: Sight, entry: LogEntry, told: Told) -> Card | None:
+    key = (entry.seq, sight.audience(entry.body))
+    if key not in told:
+        told[key] = card_for(sight, entry, buttons=False)
+    card = told[key]
+    return card and with_buttons(sight, entry, card)

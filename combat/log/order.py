@@ -41,4 +41,4 @@ def ties(scene: Scene) -> dict[str, list[Slot]]:
         groups = [list(tied) for _, tied in groupby(order, lambda slot: slot.initiative)]
         return {key: tied for tied in groups for slot in tied[1:] for key in slot.keys}
 
-    return scene.once(ties, work_out)
+    return scene.settled(ties, work_out)

@@ -1,10 +1,10 @@
 """A campaign at one moment: its characters' sheets, and the fold of its log."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
@@ -19,14 +19,16 @@ from ..rules.abilities.owned import Owned, key_of
 from ..rules.attack import Attack, Attempt, Options, Weapon
 from ..rules.fields import Allies, Record
 from ..rules.ruleset import Ruleset, SomeAttack, SomeAttempt, SomeCreature
-from ..rules.tracks import TABLE, Effect, State, fold, put
+from ..rules.tracks import STATUS, TABLE, Effect, State, fold, put
 from .entries import Body, Snapshot
+from .memory import Memory, recall
 from .scenery import Members, scenery_of
 from .sheets import Member, Sheets, sheets_of
 from .state import (
     ASKED,
     MADE,
     OWES,
+    PLACE,
     WITHDRAWN,
     Fight,
     RollRequest,
@@ -53,8 +55,36 @@ class Scene:
     session: int = 1
     # A scene never changes, so what is worked out from it cannot go stale.
     _worked_out: dict[object, object] = field(default_factory=dict, init=False, compare=False)
-    _creatures: dict[str, SomeCreature] = field(default_factory=dict, init=False, compare=False)
-    _standings: dict[str, Standing] = field(default_factory=dict, init=False, compare=False)
+    earlier: InitVar[Memory | None] = None
+    """That of another scene with the same sheets."""
+    memory: Memory = field(init=False, compare=False)
+
+    def __post_init__(self, earlier: Memory | None) -> None:
+        if earlier is None or earlier.session != self.session:
+            object.__setattr__(self, "memory", Memory(self.state, self.session))
+            return
+        changed = earlier.changed_in(self.state)
+        object.__setattr__(self, "memory", earlier.less(changed, self.state, self.session) if changed else earlier)
+        if changed and earlier.settled and all(self._only_numbers_differ(key, earlier) for key in changed):
+            self.memory.keep(earlier, changed)
+
+    def _only_numbers_differ(self, key: str, earlier: Memory) -> bool:
+        if key not in self.members:
+            return False
+        was = earlier.creatures.get(key) or self.creature_with(key, earlier.state)
+        return self._outline(was) == self._outline(self.creature(key))
+
+    def _outline(self, creature: SomeCreature) -> tuple[object, ...]:
+        """All of a character that bears on the others, or on the table as a whole."""
+        values, joining = creature.values, self.rules.options.fields.values() if creature.is_pc else ()
+        return (
+            [values.get(track) for track in PLACE],
+            {track: value for track, value in values.items() if track.startswith(STATUS)},
+            creature.is_down,
+            creature.conditions,
+            [track.secrecy for track in creature.tracks.values()],
+            [bool(rule.able(creature)) for rule in joining if isinstance(rule, Allies)],
+        )
 
     @property
     def campaign(self) -> Campaign:
@@ -65,16 +95,23 @@ class Scene:
         return self.campaign.rules
 
     def once(self, key: object, work_out: Callable[[], T]) -> T:
-        if key not in self._worked_out:
-            self._worked_out[key] = work_out()
-        return cast(T, self._worked_out[key])
+        return recall(self._worked_out, key, work_out)
+
+    def settled(self, key: object, work_out: Callable[[], T]) -> T:
+        """For what reads only the sheets, the table's tracks and each character's `_outline`. Later scenes keep it."""
+        return recall(self.memory.settled, key, work_out)
+
+    def about(self, character: str, key: object, work_out: Callable[[], T]) -> T:
+        """For what reads this one character's tracks too."""
+        return recall(self.memory.about.setdefault(character, {}), key, work_out)
 
     # Characters
 
     def creature(self, key: str) -> SomeCreature:
-        if key not in self._creatures:
-            self._creatures[key] = self.creature_with(key, self.state)
-        return self._creatures[key]
+        known = self.memory.creatures
+        if key not in known:
+            known[key] = self.creature_with(key, self.state)
+        return known[key]
 
     def creature_with(self, key: str, state: State) -> SomeCreature:
         if key == TABLE:
@@ -88,6 +125,9 @@ class Scene:
 
     def weapons(self, key: str) -> tuple[Owned, ...]:
         """What it can choose to do. One with no weapon has its fists. What anyone can do comes last."""
+        return self.settled(("weapons", key), lambda: self._weapons(key))
+
+    def _weapons(self, key: str) -> tuple[Owned, ...]:
         found, implied = [each for each in self.members[key].weapons if each.stats.when == "action"], self.implied(key)
         own = [each for each in found if each.key not in implied]
         armed = any(each.stats.is_plain or (each.stats.rolls_to_hit and not each.stats.level) for each in own)
@@ -109,9 +149,10 @@ class Scene:
         return Owned("unarmed", "Unarmed", self.rules.weapon({"kind": "unarmed"}))
 
     def standing(self, key: str) -> Standing:
-        if key not in self._standings:
-            self._standings[key] = read_standing(self.state.get(key, {}))
-        return self._standings[key]
+        known = self.memory.standings
+        if key not in known:
+            known[key] = read_standing(self.state.get(key, {}))
+        return known[key]
 
     def is_present(self, key: str) -> bool:
         if key not in self.members:
@@ -132,13 +173,13 @@ class Scene:
         """Whether players know that it is at the table."""
         return self.is_present(key) and not self.is_hidden(key)
 
-    @cached_property
+    @property
     def present(self) -> list[Member]:
-        return [member for member in self.members.values() if self.is_present(member.key)]
+        return self.settled("present", lambda: [each for each in self.members.values() if self.is_present(each.key)])
 
     @property
     def players(self) -> list[Member]:
-        return [member for member in self.present if member.role == "pc"]
+        return self.settled("players", lambda: [each for each in self.present if each.role == "pc"])
 
     # Names
 
@@ -154,9 +195,12 @@ class Scene:
         number = self.standing(key).alias_number or self.alias_numbers.get(key, 1)
         return f"{alias} {number}" if number > 1 else alias
 
-    @cached_property
+    @property
     def alias_numbers(self) -> dict[str, int]:
         """For each foe that players see under an alias: the number that it was given, or else the lowest free."""
+        return self.settled("alias numbers", self._alias_numbers)
+
+    def _alias_numbers(self) -> dict[str, int]:
         veiled = {each.key: self.bare_alias(each.key) for each in self.present if not self.is_hidden(each.key)}
         numbers = {
             key: number for key, alias in veiled.items() if alias and (number := self.standing(key).alias_number)
@@ -259,7 +303,7 @@ class Scene:
     # Other moments
 
     def after(self, effects: Iterable[Effect]) -> "Scene":
-        return replace(self, state=fold(self.state, effects))
+        return replace(self, state=fold(self.state, effects), earlier=self.memory)
 
     def snapshot(self, key: str, sheet: bool = False) -> Snapshot:
         member = self.members[key]
@@ -279,7 +323,7 @@ class Scene:
         }
         house = self.rules.house_rules.salvage(body.house_rules)[0]
         members = Members({**self.members, **then}, self.scenery)
-        return replace(self, members=members, house=house, party=body.party, state=state)
+        return replace(self, members=members, house=house, party=body.party, state=state, earlier=None)
 
 
 def allies_in(options: Options) -> list[str]:
@@ -293,8 +337,10 @@ def scene_of(campaign_id: int) -> Scene:
 
 def scene_at(position: LogPosition) -> Scene:
     sheets = sheets_of(position.pk, position.edition)
-    members = Members(sheets.members, scenery_of(sheets.campaign.rules))
-    return Scene(sheets, members, sheets.house, sheets.party, position.state, position.seq, position.session)
+    members, earlier = Members(sheets.members, scenery_of(sheets.campaign.rules)), sheets.memory
+    scene = Scene(sheets, members, sheets.house, sheets.party, position.state, position.seq, position.session, earlier)
+    sheets.memory = scene.memory
+    return scene
 
 
 def position_of(campaign_id: int, lock: bool = False) -> LogPosition:

@@ -17,10 +17,11 @@ from ..rules.creature import Role, Sheet
 from ..rules.errors import RulesError
 from ..rules.fields import Record
 from ..rules.ruleset import Ruleset
+from .memory import Memory
 
 CACHE_BYTES = 32_000_000
-RECORD_BYTES = 2_000
-"""About what a sheet or a weapon takes in memory."""
+RECORD_BYTES = 3_500
+"""About what a sheet or a weapon takes in memory, with what is worked out from it."""
 
 
 CarriedWeapon = Owned
@@ -56,7 +57,7 @@ class Member:
         ).hexdigest()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Sheets:
     """Threads share this, so nothing may change its campaign."""
 
@@ -69,6 +70,8 @@ class Sheets:
     """By each GM's proof: the name for their cards, which is empty unless there are several."""
     summaries: dict[tuple[str, str], str] = field(default_factory=dict)
     """Each weapon's button, by its character's key and its own. They last as long as this edition does."""
+    memory: Memory | None = None
+    """That of the latest scene made from them, which the next one starts from."""
 
     @cached_property
     def party_keys(self) -> list[str]:

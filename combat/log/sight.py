@@ -36,8 +36,16 @@ class Sight:
         return viewer.proof in self.scene.sheets.gms if viewer.is_gm else viewer.proof == campaign.tv_code
 
     def shared(self, work_out: Callable[["Sight"], T]) -> T:
-        """For what is the same for every player and the shared screen: it is worked out once in a scene."""
-        return self.scene.once((work_out, self.viewer.is_gm), lambda: work_out(self))
+        """For what is the same for every player and the shared screen, and is `Scene.settled`."""
+        return self.scene.settled((work_out, self.viewer.is_gm), lambda: work_out(self._alike))
+
+    def shared_about(self, key: str, work_out: Callable[["Sight", str], T]) -> T:
+        """Likewise, for what reads this one character's tracks too."""
+        return self.scene.about(key, (work_out, self.viewer.is_gm), lambda: work_out(self._alike, key))
+
+    @property
+    def _alike(self) -> "Sight":
+        return self if self.viewer.is_gm else self.onlooker
 
     @property
     def onlooker(self) -> "Sight":
@@ -128,6 +136,14 @@ class Sight:
         if body.secrecy == "public" or viewer.is_gm:
             return True
         return viewer.plays(body.author) or (body.secrecy == "gm" and viewer.plays(body.report.actor))
+
+    def audience(self, body: Body) -> str:
+        """Viewers of one audience are told the same of this card."""
+        viewer = self.viewer
+        if viewer.is_gm or viewer.kind == "tv":
+            return "gm" if viewer.is_gm else ""
+        secret = body.secrecy != "public" or self.shared_about(viewer.character, Sight.secret_tracks)
+        return viewer.character if secret else ""
 
     def sees_outcome(self, body: Body) -> bool:
         return self.viewer.is_gm or (self.is_party_to(body) and body.secrecy != "blind")

@@ -80,6 +80,10 @@ class Standing(Struct, frozen=True):
     """Its place among those with the same initiative."""
 
 
+PLACE = tuple(name for name in Standing.__struct_fields__ if not name.startswith("seen_"))
+"""The tracks of a Standing that bear on the order and the names of others."""
+
+
 class StandingChanges(TypedDict, total=False):
     present: bool | None
     cleared_away: bool | None

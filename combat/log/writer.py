@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import F
 from django.utils import timezone
 from msgspec.structs import replace
 
+from characters.compiled_sql import insert, update
 from characters.models import new_key
 
 from ..models import Checkpoint, Entry, LogPosition
@@ -141,7 +141,7 @@ class LogWriter:
             body = replace(body, began=at)
         body = replace(body, version=body.version or ref)
         entry = LogEntry(seq=position.seq, thread=thread or position.seq, session=session, ref=ref, at=at, body=body)
-        row_of(position.pk, entry, token="" if self.first else self._token).save(force_insert=True)
+        insert(row_of(position.pk, entry, token="" if self.first else self._token))
         if position.seq % CHECKPOINT_EVERY == 0:
             Checkpoint.objects.create(campaign_id=position.pk, seq=position.seq, state=position.state)
         self.first = self.first or entry
@@ -200,12 +200,6 @@ def _write(
         log = LogWriter(position, token, lock if lock_late else None)
         act(log)
         if log.first:
-            LogPosition.objects.filter(pk=campaign_id).update(
-                seq=position.seq,
-                session=position.session,
-                at=position.at,
-                state=position.state,
-                version=F("version") + 1,
-            )
+            update(position, "seq", "session", "at", "state", counting="version")
             wake(campaign_id)
         return log.first, log.scene

@@ -17,6 +17,7 @@ from ..rules.ruleset import SomeAttack, SomeCreature
 from ..rules.tracks import TABLE
 
 AFTER_A_FAILURE = ("after_my_roll", "after_failed_save")
+OFFERED = (*AFTER_A_FAILURE, "after_my_hit", "when_hit", "when_friend_hit")
 
 
 class Moment:

@@ -140,6 +140,8 @@ def check_each_target(sight: Sight, attack: SomeAttack, declared: DeclaredAttack
 
 def parts_of(scene: Scene, actor: str, ability: CarriedWeapon) -> tuple[Part, ...]:
     """The attacks of a Multiattack, in order."""
+    if not ability.stats.sequence:
+        return ()
     own = {key_of(each.name): each for each in scene.weapons(actor) if not each.stats.sequence}
     strikes = (each for each in own.values() if each.key not in scene.implied(actor))
     fists = next((each for each in strikes if each.stats.kind == "unarmed"), scene.fists)

@@ -19,8 +19,8 @@ def offered_options(sight: Sight, attempt: SomeAttempt, also: Container[str] = (
     """Those that apply to this attack or check, or are named in `also`."""
     found = {}
     for name, rule in sight.scene.rules.options.fields.items():
-        if _may_set(sight, rule) and (name in also or _applies(rule, attempt)):
-            answers = _answers(sight, rule, attempt)
+        if may_set(sight, rule) and (name in also or applies(rule, attempt)):
+            answers = answers_to(sight, rule, attempt)
             if answers is None or answers or name in also:
                 found[name] = answers
     return found
@@ -29,7 +29,7 @@ def offered_options(sight: Sight, attempt: SomeAttempt, also: Container[str] = (
 def check_options(sight: Sight, chosen: Options, as_changes: bool = False) -> None:
     """The rules judge the rest. As changes to a card, options at their defaults count too."""
     for name in chosen.given if as_changes else chosen.as_json():
-        if not _may_set(sight, chosen.fields[name]):
+        if not may_set(sight, chosen.fields[name]):
             raise Refused(f"Only the GM can set {chosen.fields[name].label}.")
     kin = {name: chosen[name] for name, rule in chosen.fields.items() if isinstance(rule, Kin)}
     if not all(key in sight.scene.members for keys in kin.values() for key in keys):
@@ -39,11 +39,11 @@ def check_options(sight: Sight, chosen: Options, as_changes: bool = False) -> No
         raise Refused("Only a player character at the table can join in.")
 
 
-def _may_set(sight: Sight, rule: Field[Any]) -> bool:
+def may_set(sight: Sight, rule: Field[Any]) -> bool:
     return sight.viewer.is_gm or not rule.gm_only
 
 
-def _applies(rule: Field[Any], attempt: SomeAttempt) -> bool:
+def applies(rule: Field[Any], attempt: SomeAttempt) -> bool:
     if not isinstance(attempt, Attack):
         fits = rule.checks
     elif not attempt.weapon.is_hostile or (
@@ -61,7 +61,7 @@ def _kin_of(scene: Scene, attempt: SomeAttempt) -> list[str]:
     return [each.key for each in foes if not each.is_down and are_alike(each.sheet, attempt.sheet)]
 
 
-def _answers(sight: Sight, rule: Field[Any], attempt: SomeAttempt) -> Sequence[Chip] | None:
+def answers_to(sight: Sight, rule: Field[Any], attempt: SomeAttempt) -> Sequence[Chip] | None:
     if rule.chips:
         return rule.chips(attempt)
     if isinstance(rule, Kin):

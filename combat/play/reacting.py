@@ -9,13 +9,15 @@ from msgspec.structs import replace
 
 from ..log import reading
 from ..log.entries import Answer, Body, Braced, DeclaredAttack, DeclaredRoll, DeclaredWithSaves, LogEntry
+from ..log.scene import Scene
 from ..log.sight import Sight
 from ..log.state import read_fight
 from ..rules import reactions
 from ..rules.errors import Refused
+from ..rules.ruleset import SomeCreature
 from ..rules.tracks import TABLE, tracks_for
 from ..rules.wording import Phrase
-from .answering import Moment
+from .answering import OFFERED, Moment
 from .cards import CardCommand, same_dice
 from .command import Context
 from .revising import Revision, as_it_was, change, noting, revise
@@ -115,8 +117,7 @@ def _openings(sight: Sight, head: LogEntry) -> Iterator[Opening]:
     body, scene, declared = head.body, sight.scene, head.body.declared
     if not isinstance(declared, DeclaredWithSaves) or not is_open(sight, head):
         return
-    mine = [each.key for each in scene.present if sight.viewer.plays(each.key)]
-    able = [key for key in mine if scene.creature(key).abilities or scene.creature(key).statuses]
+    able = [key for key in answerers(scene) if sight.viewer.plays(key)]
     row = 0
     for place, own in enumerate(body.report.results):
         for result in own.with_saves:
@@ -128,6 +129,18 @@ def _openings(sight: Sight, head: LogEntry) -> Iterator[Opening]:
             for answer in (each for who in able for each in moment.answers(who)):
                 yield Opening(answer.key, answer.name, place, row, answer.who, answer)
             row += not sight.hides(body, result.target)
+
+
+def answerers(scene: Scene) -> list[str]:
+    """Those at the table who have an ability, or hold a die, that a card could offer."""
+
+    def could_answer(creature: SomeCreature) -> bool:
+        held = any("offered" in each.grants for each in creature.statuses)
+        return held or any(each.stats.when in OFFERED for each in creature.abilities)
+
+    return scene.settled(
+        answerers, lambda: [each.key for each in scene.present if could_answer(scene.creature(each.key))]
+    )
 
 
 def _ruleset_reactions(sight: Sight, body: Body, declared: DeclaredRoll, place: int, row: int) -> Iterator[Opening]:

@@ -10,7 +10,6 @@ from characters.access import Viewer
 
 from .. import play
 from ..forms.aiming import back_to_weapon
-from ..forms.attack import AttackForm
 from ..forms.base import TableForm, new_token
 from ..forms.draft import AttackDraft, kept_after_roll, still_stands
 from ..forms.rolls import CheckForm, DiceForm
@@ -19,7 +18,7 @@ from ..rules.errors import RulesError
 from ..rules.tracks import TABLE
 from .access import SEATED, admits, is_htmx, sight_of
 from .choices import remember_attack, remember_settings, usual_settings
-from .posting import Invalid, ask_for_damage, ask_for_dice, post
+from .posting import Invalid, ask_for_damage, ask_for_dice, post, post_attack
 from .replies import dialog, done, refusal
 from .sheets import sheet_dialog
 from .table import attack_context, table_page
@@ -72,9 +71,7 @@ def attack(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if "redraw" in request.POST:
         return _redrawn(request, viewer, request.POST)
     try:
-        posted = post(request, viewer, AttackForm)
-    except Invalid as invalid:
-        return _redrawn(request, viewer, request.POST, invalid.form.problem)
+        posted = post_attack(request, viewer)
     except DiceNeeded as needed:
         return ask_for_dice(request, viewer, needed.dice)
     except RulesError as reason:

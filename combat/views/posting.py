@@ -1,6 +1,6 @@
 """Takes a posted form to `play`, and asks for real dice when it needs them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,8 +9,10 @@ from characters.access import Viewer
 
 from .. import play
 from ..display.buttons import card_url
+from ..forms.attack import posted_attack
 from ..forms.base import TableForm
 from ..forms.faces import FacesForm
+from ..log.sight import Sight
 from ..play.real_damage import next_awaiting_damage
 from ..rules.dice.throwing import Die
 from ..rules.errors import RulesError
@@ -27,10 +29,22 @@ class Invalid(Exception):
 
 def post(request: HttpRequest, viewer: Viewer, form_class: type[TableForm]) -> play.Done:
     """Raises Invalid, RulesError or DiceNeeded, and then nothing is written."""
+
+    def run(sight: Sight, token: str) -> play.Done:
+        return _run(form_class(sight, request.GET, request.POST, initial=usual_settings(request)), token)
+
+    return _once(request, viewer, run)
+
+
+def post_attack(request: HttpRequest, viewer: Viewer) -> play.Done:
+    """Likewise. It is the commonest post by far, and builds no form."""
+    return _once(request, viewer, lambda sight, token: play.run(viewer, posted_attack(sight, request.POST), token))
+
+
+def _once(request: HttpRequest, viewer: Viewer, run: Callable[[Sight, str], play.Done]) -> play.Done:
     token = required_token(request, viewer)
     try:
-        form = form_class(sight_of(viewer), request.GET, request.POST, initial=usual_settings(request))
-        return _run(form, token)
+        return run(sight_of(viewer), token)
     except (Invalid, RulesError):
         if done := play.already_done(viewer, token):
             return done

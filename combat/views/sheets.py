@@ -46,7 +46,7 @@ def sheet_dialog(
     except Refused as reason:
         return refusal(request, viewer, "Sheet", reason)
     member, attempt = form.actor, scene.attempt(form.actor.key, scene.rules.options())
-    row = roster_row(sight, member.key, [])
+    row = roster_row(sight, member.key)
     context = {
         "form": form,
         "problem": problem or " ".join(map(str, form.non_field_errors())),

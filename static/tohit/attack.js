@@ -9,14 +9,14 @@ const form = document.getElementById("attack");
 let edits = 0; // A reply that was asked for before the latest edit must not overwrite it.
 const editedAt = new Map(); // For each choice.
 let undrawn = false; // A choice has changed since the form was drawn.
-let tableStamp; // Set when the table has changed since then.
+let updates = 0; // Of the table, since then.
 let timer;
 
 function redraw(delay) {
   clearTimeout(timer);
   timer = setTimeout(async () => {
-    if (isSending() || !(undrawn || (tableStamp && tableStamp !== form.elements.stamp.value))) return;
-    const [asked, stamp] = [++edits, tableStamp];
+    if (isSending() || !(undrawn || (updates && isOutOfDate()))) return;
+    const [asked, seen] = [++edits, updates];
     const values = new URLSearchParams(new FormData(form));
     values.delete("csrfmiddlewaretoken");
     const reply = await askForPart(`${form.getAttribute("action")}?${values}`);
@@ -27,7 +27,7 @@ function redraw(delay) {
     // A refusal stays up until the player changes something.
     const problem = form.querySelector("#attack-problem");
     if (problem) fresh.querySelector("#attack-go")?.before(problem.cloneNode(true));
-    if (tableStamp === stamp) tableStamp = undefined;
+    updates -= seen;
     show(fresh, () => false);
     undrawn = false;
   }, delay);
@@ -43,16 +43,35 @@ export function afterPost(fresh, tap) {
 
 const choiceOf = ({ type, name, value }) => (type === "checkbox" ? `${name}=${value}` : name);
 
-export function tableChanged(stamp) {
-  tableStamp = stamp;
-  if (form) redraw(50);
+export function tableChanged() {
+  showBands();
+  updates += 1;
+  if (isOutOfDate()) redraw(50);
 }
+
+/** The form's stamp is the header's, and then that of the row of each attacker and target. See display/stamps.py. */
+function isOutOfDate() {
+  const [table, ...rows] = form.elements.stamp.value.split(" ");
+  const differs = ([key, stamp]) => rowOf(key)?.dataset.stamp !== stamp;
+  return table !== document.getElementById("header").dataset.form || rows.some((each) => differs(each.split(":")));
+}
+
+/** How hurt each target is comes with its row. */
+function showBands() {
+  for (const input of form.querySelectorAll(".chip > [name=target]")) {
+    const [hint, band] = [input.parentElement.querySelector("small"), rowOf(input.value)?.dataset.band];
+    if (hint && band && hint.textContent !== band) hint.textContent = band;
+  }
+}
+
+const rowOf = (key) => document.getElementById(`row-${key}`);
 
 function show(fresh, keeps) {
   const focused = document.activeElement.id;
   const shown = form.elements.shown.value;
   morph(form, fresh);
   adoptValues(form, keeps);
+  showBands();
   if (form.elements.shown.value !== shown) showChosen();
   // A chip picked from a fold has moved into view.
   if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });

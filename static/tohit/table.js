@@ -9,7 +9,6 @@ import { morph } from "./morph.js";
 import { currentTap, queuePosts } from "./sending.js";
 import { catchUp, follow } from "./stream.js";
 import { guardAgainstDoubleTaps, settle } from "./tapping.js";
-import { rereadJoinLink } from "./tv.js";
 
 const HERE_EVERY = 60000;
 const TAKES_TEXT = "textarea, input:not([type=checkbox]):not([type=radio])";
@@ -26,12 +25,11 @@ function patch(elements, { live, tap }) {
     if (old?.id === "dialog-body") showDialog(fresh, tap);
     else if (old?.id === "attack") afterPost(fresh, tap);
     else if (old?.id === "earlier") showEarlierLink(fresh);
-    else if (old?.id === "join-link") rereadJoinLink();
     else if (old) morph(old, fresh);
     if (old && !live) htmx.process(old);
   }
   const now = header.dataset;
-  if (now.form !== before.form) tableChanged(now.form);
+  if (live) tableChanged();
   if (now.turn !== before.turn) showWhoActs();
   if (now.log !== before.log) rereadCards();
   if ("mine" in now && now.turn !== before.turn) sayItIsMyTurn();
@@ -93,6 +91,7 @@ document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, succe
 
 document.addEventListener("tohit:sent", ({ detail: tap }) => {
   if (!tap.done) return;
+  for (const input of document.querySelectorAll("#prompts .switch > input")) input.checked = false;
   // Someone who has just rolled wants to see it. Someone who has corrected an old card is still looking at that.
   if (/\/(attack|dice|check)\//.test(tap.path)) showNewest();
   settle();
@@ -101,14 +100,12 @@ document.addEventListener("tohit:sent", ({ detail: tap }) => {
 
 follow((html) => {
   patch(parsed(html), { live: true });
-  if (dialog) dialogMayBeStale();
+  dialogMayBeStale();
 });
 
-if (dialog) {
-  showRealDice();
-  guardAgainstDoubleTaps();
-  queuePosts();
-  sayHere();
-  setInterval(() => document.hidden || sayHere(), HERE_EVERY);
-  document.addEventListener("visibilitychange", sayHere);
-}
+showRealDice();
+guardAgainstDoubleTaps();
+queuePosts();
+sayHere();
+setInterval(() => document.hidden || sayHere(), HERE_EVERY);
+document.addEventListener("visibilitychange", sayHere);

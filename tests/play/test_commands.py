@@ -7,6 +7,7 @@ import pytest
 
 from combat import play
 from combat.archive.verify import differences
+from combat.forms.rolls import DiceForm
 from combat.log import writer
 from combat.log.writer import LogWriter
 from combat.play.attacks import Attack
@@ -61,16 +62,10 @@ def test_a_token_works_once(t):
 
 def test_no_form_is_built_inside_the_lock(t, monkeypatch):
     built, locked = [], []
-    monkeypatch.setattr("combat.forms.attack.AttackForm.build", spying(built, lambda: bool(locked)))
+    monkeypatch.setattr(DiceForm, "build", lambda form, real=DiceForm.build: built.append(bool(locked)) or real(form))
     monkeypatch.setattr(writer, "writers_queue", lambda real=writer.writers_queue: locked.append(1) or real())
-    assert t.anas.attack(t.ogre) == ""
+    assert t.anas.post("dice/", dice="d20") == ""
     assert (built, locked) == ([False], [1])
-
-
-def spying(calls, look):
-    from combat.forms.attack import AttackForm
-
-    return lambda form, real=AttackForm.build: calls.append(look()) or real(form)
 
 
 def test_a_correction_refolds_before_it_takes_the_lock_and_starts_again_if_overtaken(t, monkeypatch):

@@ -10,7 +10,8 @@ from characters.access import gm_of, player_in, screen_of
 from characters.gms import changes
 from characters.models import Seat
 from combat.display.cards import page_of_cards
-from combat.display.roster import header_of, roster_of
+from combat.display.header import header_of
+from combat.display.roster import roster_of
 from combat.forms.base import new_token
 from combat.log.scene import scene_of
 from combat.log.sight import Sight
@@ -106,11 +107,11 @@ class Person:
 
     @property
     def roster(self):
-        return {figure.name: figure for figure in roster_of(self.sight, frozenset())}
+        return {figure.name: figure for figure in roster_of(self.sight)}
 
     @property
     def status(self):
-        return header_of(self.sight, tuple(self.roster.values()))
+        return header_of(self.sight)
 
     @property
     def sight(self):

@@ -118,8 +118,7 @@ def test_odds_against_a_hidden_defense_wait_for_a_narrow_range_or_a_guess(owner,
     dice.next(d20=[15, 8])
     wren.attack(ogre)
     wren.attack(ogre)
-    assert "AC 11–17" in wren.reply.text
-    assert "odds unknown" in wren.reply.text
+    assert (wren.roster["Ogre"].defense, "AC unknown" in wren.reply.text) == ("AC 11–17", True)
     wren.post("odds/", target=ogre.key, against=13)
     assert "mean 2.5 · 50% to hit · 5% critical" in wren.reply.text
 

@@ -54,7 +54,8 @@ def test_a_reload_keeps_the_attack_forms_choices_and_real_dice_is_one_setting(pa
     chosen = {"weapon": [sword], "secrecy": ["gm"], "bonus": ["1d4"], "two_handed": ["on"]}
     t.anas.client.get(f"{t.anas.viewer.base}attack/", chosen | {"advantage": 1}, headers={"HX-Request": "true"})
     t.anas.client.cookies["real"] = "on"
-    assert drawn(t.anas).items() >= (chosen | {"real": ["on"], "advantage": ["0"]}).items()
+    assert drawn(t.anas).items() >= (chosen | {"real": ["on"]}).items()
+    assert "advantage" not in drawn(t.anas)
     checks = Filled(t.anas.get("sheet/").text.partition('id="sheet-checks"')[2])
     assert t.anas.dialog("dice/").values["real"] == checks.values["real"] == ["on"]
     t.anas.do("check/?check=wisdom")

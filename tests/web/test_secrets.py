@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from characters.models import Character
 from combat.archive.verify import differences
 from combat.rules.registry import rulesets
 
@@ -114,7 +115,7 @@ def whole_fight(owner, dice, ruleset, secrets):
     step(t.gm.do("next-turn/"))
     step(t.anas.attack(t.ogre))
     step(t.anas.fix(extra_damage="1"))
-    assert t.anas.attack(shaman or t.ana) == "Target: That character is no longer at the table."
+    assert t.anas.attack(shaman or Character()) == "Target: That character is no longer at the table."
     tap.look_everywhere()
     step(t.gm.do("end-fight/"))
     assert differences(t.campaign.pk) == []

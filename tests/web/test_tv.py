@@ -2,7 +2,7 @@
 
 import pytest
 
-from combat.display.tv import tiles_of, turn_of
+from combat.display.tv import tile_of, tiling_of, turn_of
 from combat.display.tv_cards import TvCard
 
 from .party import CLUB, FIREBALL, Party
@@ -14,7 +14,7 @@ def t(owner, dice):
 
 
 def names(t):
-    return [tile.name for tile in tiles_of(t.tv.sight).shown]
+    return [tile_of(t.tv.sight, keys).name for keys in tiling_of(t.tv.sight).shown]
 
 
 def order(t):
@@ -31,7 +31,7 @@ def test_the_party_comes_first_and_stays_when_down_and_a_fallen_foe_is_only_coun
     assert names(t) == ["Bo", "Ana", "Ogre", "Goblin"]
     fell(t, t.goblin)
     fell(t, t.bo)
-    assert (names(t), tiles_of(t.tv.sight).fallen, order(t)) == (["Bo", "Ana", "Ogre"], 1, (1, "Ogre", "Bo", "Ana"))
+    assert (names(t), tiling_of(t.tv.sight).fallen, order(t)) == (["Bo", "Ana", "Ogre"], 1, (1, "Ogre", "Bo", "Ana"))
 
 
 def test_past_thirty_copies_share_a_tile(t):
@@ -40,7 +40,7 @@ def test_past_thirty_copies_share_a_tile(t):
     t.foe("Rat 27")
     t.afflict(rats[3], "prone")
     t.gm.submit(f"adjust/?character={rats[5].key}", amount="1")
-    tile = tiles_of(t.tv.sight).shown[-1]
+    tile = tile_of(t.tv.sight, tiling_of(t.tv.sight).shown[-1])
     assert (tile.name, tile.health, tile.tags) == ("Rat ×27", "26 unhurt, 1 hurt", ("Prone ×1",))
 
 

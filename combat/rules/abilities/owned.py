@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -29,6 +30,7 @@ class Owned:
     stats: "Weapon"
 
 
+@lru_cache(4096)
 def key_of(name: str) -> str:
     """What a catalogue entry goes by in forms and in tracks."""
     return re.sub(r"[\W_]+", "_", name.casefold().replace("'", "").replace("’", "")).strip("_") or name

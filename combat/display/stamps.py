@@ -1,0 +1,91 @@
+"""Short digests that tell an open page when to ask for something again.
+
+Each is made only of what its viewer may know, so that its changing tells them nothing.
+"""
+
+from collections.abc import Iterable
+from hashlib import blake2s
+
+from ..log.sight import Sight
+from ..play.reacting import answerers
+from ..rules.fields import Allies
+from .avatars import portraits_seen
+from .forecast import telling_range
+from .prices import means_for_offers, price_of
+from .turns import acting
+
+
+def attack_stamp(sight: Sight, keys: Iterable[str]) -> str:
+    """For an attack form with these attackers and targets. attack.js compares each part with the header or a row."""
+    seen = (key for key in dict.fromkeys(keys) if sight.scene.is_present(key) and sight.sees(key))
+    return " ".join((form_stamp(sight), *(f"{key}:{sight.shared_about(key, row_stamp)}" for key in seen)))
+
+
+def form_stamp(sight: Sight) -> str:
+    """Changes with what every attack form lists, and with what a player has to attack with."""
+    scene, key = sight.scene, sight.viewer.character
+    if not key:
+        return sight.shared(_choices_stamp)
+
+    def own() -> str:
+        return _stamp([sight.shared(_choices_stamp), scene.in_turn(key), _means(sight, key)])
+
+    return scene.about(key, form_stamp, own)
+
+
+def row_stamp(sight: Sight, key: str) -> str:
+    """Changes with the odds for or against this character, and with what the GM has to attack with as it."""
+    creature = sight.scene.creature(key)
+    facts: list[object] = [telling_range(sight, key), [each.key for each in sight.conditions(key)]]
+    facts.append([each for each in creature.statuses if not each.condition])
+    if sight.knows_sheet(key):
+        facts += [sight.scene.members[key].fingerprint, creature["hp"] == creature.tracks["hp"].most]
+    return _stamp([*facts, _means(sight, key) if sight.viewer.is_gm else None])
+
+
+def _means(sight: Sight, key: str) -> list[object]:
+    scene, unseen = sight.scene, ("hp", *sight.secret_tracks(key))
+    member, creature = scene.members[key], scene.creature(key)
+    tracks = [creature[name] for name in creature.tracks if name not in unseen]
+    prices = [price_of(scene, key, each) for each in member.weapons if each.stats.when == "action"]
+    return [member.fingerprint, tracks, prices]
+
+
+def _choices_stamp(sight: Sight) -> str:
+    scene, campaign = sight.scene, sight.scene.campaign
+    facts: list[object] = [campaign.real_dice, campaign.show_hp, scene.house.given]
+    joining = [rule for rule in scene.rules.options.fields.values() if isinstance(rule, Allies)]
+    for member in sight.members:
+        key, creature = member.key, scene.creature(member.key)
+        facts += [key, sight.name(key), member.role, creature.is_down, sight.knows_sheet(key)]
+        # Allies may have to pay to join in.
+        facts.append([bool(rule.able(creature)) for rule in joining if creature.is_pc])
+        if sight.viewer.is_gm:
+            facts += [creature.is_out, bool(creature.helpless), scene.is_hidden(key), member.portrait]
+    return _stamp([*facts, acting(sight)[0] if sight.viewer.is_gm else None])
+
+
+def log_stamp(sight: Sight) -> str:
+    """Changes when old cards would now read differently, or have a button that can no longer be paid for."""
+    played = (key for key in answerers(sight.scene) if sight.viewer.plays(key))
+    means: list[object] = [found for key in played if (found := sight.shared_about(key, _offers))]
+    return sight.shared(_cards_stamp) + (_stamp(means) if means else "")
+
+
+def _offers(sight: Sight, key: str) -> list[object]:
+    return means_for_offers(sight.scene, key)
+
+
+def _cards_stamp(sight: Sight) -> str:
+    scene, campaign = sight.scene, sight.scene.campaign
+    facts: list[object] = [scene.session, campaign.show_defense, campaign.show_hp, campaign.show_totals]
+    facts += [campaign.players_correct, scene.fight.fights_ended, portraits_seen(sight)]
+    if not sight.viewer.is_gm:
+        foes = (member.key for member in sight.members if member.role == "npc")
+        facts += [(key, sight.name(key), scene.standing(key).known) for key in foes]
+        facts += [sight.onlooker.secret_tracks(each.key) for each in scene.players]
+    return _stamp(facts)
+
+
+def _stamp(facts: list[object]) -> str:
+    return blake2s(repr(facts).encode(errors="replace"), digest_size=6).hexdigest()
