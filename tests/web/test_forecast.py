@@ -26,7 +26,7 @@ def test_the_estimate_follows_what_the_table_has_seen_and_not_the_real_defense(p
     t = party(ogre={"defense": defense})
     dice.next(d20=[11, 6])
     t.anas.attack(t.ogre)
-    assert said(t.anas, target=t.ogre.key) == "odds unknown"
+    assert said(t.anas, target=t.ogre.key) == "AC unknown"
     t.anas.attack(t.ogre)
     assert said(t.anas, target=t.ogre.key) == "about 60%"
     t.show(t.ogre, "defense")
