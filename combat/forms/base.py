@@ -1,7 +1,7 @@
 """What every form at the table has: a viewer, a token, and a command to give."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -138,7 +138,7 @@ class TableForm(forms.Form):
         return roll_settings_in(self.data, self.cleaned_data.get("secrecy", ""))
 
 
-def roll_settings_in(data: QueryDict, chosen: str) -> RollSettings:
+def roll_settings_in(data: Mapping[str, Any], chosen: str) -> RollSettings:
     """Raises Refused."""
     secrecy = next((each for each in SECRECY if each == (chosen or "public")), None)
     if secrecy is None:

@@ -16,6 +16,8 @@ from combat.forms.base import new_token
 from combat.log.scene import scene_of
 from combat.log.sight import Sight
 
+TICKED = ("checkbox", "radio")
+
 
 class Filled(HTMLParser):
     """What a browser would post from a page's first form, if nothing on it were touched."""
@@ -34,7 +36,7 @@ class Filled(HTMLParser):
             self._select = attrs["name"]
         elif tag == "option" and ("selected" in attrs or self._select not in self.values):
             self.values[self._select] = [attrs["value"]]
-        elif tag == "input" and (attrs.get("type") not in ("checkbox", "radio") or "checked" in attrs):
+        elif tag == "input" and "name" in attrs and (attrs.get("type") not in TICKED or "checked" in attrs):
             self.values.setdefault(attrs["name"], []).append(attrs.get("value", "on" * ("checked" in attrs)))
         self._label = self._label or tag == "label"
 
