@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -53,6 +54,7 @@ class Run:
                     other = stack.enter_async_context(baseline_hall(self.folder / "baseline"))
                     opening["baseline"] = group.create_task(other)
             halls = {name: task.result() for name, task in opening.items()}
+            self.figures["stack"] = {name: hall.server.stack() for name, hall in halls.items()}
             await self._seat(list(halls.values()))
             for hall in halls.values():
                 await hall.attack(self.plan.warm_up)
@@ -103,6 +105,10 @@ class Run:
                 raise
 
 
+def _quickest_loop() -> asyncio.AbstractEventLoop:
+    return import_module("uvloop" if find_spec("uvloop") else "asyncio").new_event_loop()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         "python -m tests.bench.live", description=description, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -123,7 +129,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="tohit-bench-") as folder:
         run = Run(QUICK if args.quick else FULL, set(args.only or NAMES), Path(folder))
         try:
-            asyncio.run(run.measure())
+            with asyncio.Runner(loop_factory=_quickest_loop) as runner:
+                runner.run(run.measure())
         except (KeyboardInterrupt, asyncio.CancelledError):
             return 130
     figures = run.figures | {"met": report.verdicts(run.figures), "quick": args.quick, "hardware": machine}

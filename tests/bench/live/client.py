@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 HOST = "127.0.0.1"
+PATIENCE = 20
+"""Seconds, after which an unanswered request, or an attack that has not reached everyone, is an error."""
 IDLE_SECONDS = 20
 """Under the servers' keep-alive, so that no request is sent on a connection that is just being closed."""
 
@@ -31,21 +33,20 @@ class Reply:
 
 
 class Browser:
-    """Cookies, and one connection that is kept alive for requests made one after another."""
+    """Cookies, and connections that are kept alive. Another is opened when all are busy."""
 
     def __init__(self, port: int, cookies: dict[str, str]) -> None:
         self._port = port
         self._cookies = dict(cookies)
-        self._connection: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
-        self._used = 0.0
+        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter, float]] = []
 
     async def get(self, path: str, htmx: bool = False) -> Reply:
         return await self._ask(self._head("GET", path, ["HX-Request: true"] * htmx))
 
-    async def post(self, path: str, fields: list[tuple[str, str]]) -> Reply:
+    async def post(self, path: str, fields: list[tuple[str, str]], htmx: bool = True) -> Reply:
         body = urlencode(fields).encode()
         headers = [
-            "HX-Request: true",
+            *["HX-Request: true"] * htmx,
             f"Origin: http://{HOST}:{self._port}",
             "Content-Type: application/x-www-form-urlencoded",
             f"Content-Length: {len(body)}",
@@ -69,9 +70,8 @@ class Browser:
             writer.transport.abort()
 
     def close(self) -> None:
-        if self._connection:
-            self._connection[1].transport.abort()
-        self._connection = None
+        while self._idle:
+            self._idle.pop()[1].transport.abort()
 
     def _head(self, method: str, path: str, more: list[str]) -> bytes:
         lines = [f"{method} {path} HTTP/1.1", f"Host: {HOST}:{self._port}", "Accept-Encoding: gzip, deflate", *more]
@@ -79,11 +79,16 @@ class Browser:
             lines.append("Cookie: " + "; ".join(f"{name}={value}" for name, value in self._cookies.items()))
         return "\r\n".join([*lines, "", ""]).encode()
 
+    async def _connection(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        while self._idle:
+            reader, writer, used = self._idle.pop()
+            if not reader.at_eof() and time.monotonic() - used < IDLE_SECONDS:
+                return reader, writer
+            writer.transport.abort()
+        return await asyncio.open_connection(HOST, self._port)
+
     async def _ask(self, request: bytes) -> Reply:
-        if self._connection is None or self._connection[0].at_eof() or time.monotonic() - self._used > IDLE_SECONDS:
-            self.close()
-            self._connection = await asyncio.open_connection(HOST, self._port)
-        reader, writer = self._connection
+        reader, writer = await self._connection()
         try:
             writer.write(request)
             headers, size = await self._read_head(reader)
@@ -92,15 +97,15 @@ class Browser:
                 body += chunk
         except BaseException:
             # What is left of this reply would be taken for the next.
-            self.close()
+            writer.transport.abort()
             raise
-        self._used = time.monotonic()
+        self._idle.append((reader, writer, time.monotonic()))
         return Reply(gzip.decompress(body) if headers.get("content-encoding") == "gzip" else body, size + len(body))
 
     async def _read_head(self, reader: asyncio.StreamReader) -> tuple[dict[str, str], int]:
         head = await reader.readuntil(b"\r\n\r\n")
         status, *lines = head.decode("latin-1").strip().split("\r\n")
-        if status.split()[1] != "200":
+        if status.split()[1] not in ("200", "204"):
             raise Failure(status)
         headers = {}
         for line in lines:

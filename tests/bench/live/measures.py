@@ -3,20 +3,22 @@
 import asyncio
 import math
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from statistics import median
 from typing import Any
 
+from .client import PATIENCE
 from .hall import ROLLERS, Hall
 from .page import first_load
 from .plan import RATE, SHORT_LOG, Plan
-from .tables import PATIENCE
 
 Figures = dict[str, Any]
+ASKED = ("form", "form_changed", "odds_changed", "cards", "here", "roller_form", "roller_cards")
 
 
 async def latency(halls: dict[str, Hall], plan: Plan) -> Figures:
     waits, cpu = defaultdict(list), defaultdict(float)
+    tally = halls["ours"].tally()
     for _ in range(plan.rounds):
         for name, hall in halls.items():
             before = hall.server.cpu_seconds()
@@ -32,7 +34,17 @@ async def latency(halls: dict[str, Hall], plan: Plan) -> Figures:
         }
         for name, each in waits.items()
     }
-    return {"latency": {"rate": RATE, **sides}, "p99_ratio": _ours_over_baseline(sides, "p99_ms")}
+    return {
+        "latency": {"rate": RATE, **sides},
+        "p99_ratio": _ours_over_baseline(sides, "p99_ms"),
+        "requests": requests_in(halls["ours"].tally() - tally),
+    }
+
+
+def requests_in(tally: Counter[str]) -> Figures:
+    """What pages asked for by themselves. All but `here` and the roller's are other viewers' answers to a roll."""
+    each = {kind: _ratio(tally[kind], tally["rolls"]) for kind in ASKED}
+    return {"rolls": tally["rolls"], "total": {kind: tally[kind] for kind in ASKED}, "each_roll": each}
 
 
 def memory(halls: dict[str, Hall]) -> Figures:
@@ -63,15 +75,13 @@ async def history(short: Hall, long: Hall, plan: Plan) -> Figures:
     """The logs are in separate databases: in one, a query that scanned every entry would slow both alike."""
     tables = {"short_ms": short.tables[0], "long_ms": long.tables[0]}
     times = {action: defaultdict(list) for action in ("roll", "undo", "page")}
-    for table in tables.values():
-        for seat in table.seats[:ROLLERS]:
-            await table.draw_form(seat)
     for number in range(plan.history_rounds):
         for name, table in sorted(tables.items(), reverse=number % 2 == 0):
             seat = table.seats[number % ROLLERS]
             for action, play in (("roll", table.attack), ("undo", table.undo)):
                 start = time.perf_counter()
                 times[action][name].append((await play(seat) or math.inf) - start)
+                await table.settle()
             start = time.perf_counter()
             async with asyncio.timeout(PATIENCE):
                 await seat.browser.get(seat.base)

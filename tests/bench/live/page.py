@@ -4,8 +4,8 @@ import asyncio
 import re
 from urllib.parse import urljoin, urlsplit
 
-from .client import Failure
-from .tables import PATIENCE, Seat
+from .client import PATIENCE, Failure
+from .screen import Screen
 
 MOST_FILES = 200
 LINKS = {
@@ -15,7 +15,7 @@ LINKS = {
 }
 
 
-async def first_load(seat: Seat) -> dict[str, int]:
+async def first_load(seat: Screen) -> dict[str, int]:
     """Bytes on the wire for each file, with its headers. Icons named only by the manifest come when it is installed."""
     sizes, wanted = {}, [seat.base]
     async with asyncio.timeout(PATIENCE):

@@ -38,6 +38,14 @@ class Server:
             "db_connections": connections,
         }
 
+    def stack(self) -> dict[str, str]:
+        """Going by what it has loaded: uvicorn imports neither of these unless it uses it."""
+        loaded = Path(f"/proc/{self.pid}/maps").read_text()
+        return {
+            "loop": "uvloop" if "/uvloop/" in loaded else "asyncio",
+            "parser": "httptools" if "/httptools/" in loaded else "h11",
+        }
+
     def cpu_seconds(self) -> float:
         user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
