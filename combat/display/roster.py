@@ -120,7 +120,7 @@ def meters_of(sight: Sight, key: str, everything: bool = False) -> Iterator[Mete
 def _initiative(sight: Sight, key: str) -> int | None:
     standing = sight.scene.standing(key)
     secret = not sight.sees_dice_of(key) or standing.secret_initiative
-    return None if secret and not sight.viewer.is_gm else standing.initiative
+    return None if sight.scene.rules.turns.spotlight or (secret and not sight.viewer.is_gm) else standing.initiative
 
 
 def _marks(sight: Sight, key: str) -> Iterator[str]:

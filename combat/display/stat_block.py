@@ -11,11 +11,15 @@ from ..play.checks import usual_checks
 from ..rules.abilities.owned import key_of
 from ..rules.creature import PARTLY
 from ..rules.dice.wording import NOTATION, in_words
+from ..rules.ruleset import INITIATIVE, Check
+from .roster import defense_of
+from .summary import check_summary
 
 DETAILS = "Details"
 SHARED = ("minion", "horde", "relentless")
 """Traits that are a figure on the sheet, where others are a tick."""
 LONGEST_NAME = 90
+MOST_SCORES = 6
 TAPPABLE = re.compile(
     rf"(?P<notation>{NOTATION.pattern})"
     r"|(?P<dice>\b(?:[1-9]\d?)?d(?:4|6|8|10|12|20|100)\b(?: ?[-+−] ?\d{1,3}\b)?)"
@@ -63,6 +67,26 @@ def stat_block(sight: Sight, member: Member) -> list[Paragraph]:
         paragraphs.append(Paragraph(section, name, tuple(_pieces(text, checks)), runs, mark))
     # In a fight, what it does matters more than its languages.
     return sorted(paragraphs, key=lambda each: each.section == DETAILS)
+
+
+def gist_of(sight: Sight, member: Member, paragraphs: list[Paragraph]) -> str:
+    """The line under a character's name: "Large dragon · AC 18 · Speed 40 ft."."""
+    details = {
+        each.name: "".join(piece.text for piece in each.pieces) for each in paragraphs if each.section == DETAILS
+    }
+    kind = member.sheet.in_a_line if member.role == "pc" else details.get("Type", member.sheet.creature_type)
+    figures = (f"{name} {details[name]}" for name in ("Challenge", "Speed") if name in details)
+    parts = (kind.partition(",")[0], defense_of(sight, member.key), *figures)
+    return " · ".join(part[0].upper() + part[1:] for part in parts if part)
+
+
+def scores_of(sight: Sight, key: str) -> list[tuple[Check, str]]:
+    """The ruleset's first group of checks, each with its bonus. Empty for one that has no figures for them."""
+    scene = sight.scene
+    checks = [each for each in usual_checks(scene) if each.key != INITIATIVE]
+    attempt = scene.attempt(key, scene.rules.options())
+    scores = [(each, check_summary(each, attempt)) for each in checks if each.group == checks[0].group]
+    return scores if len(scores) <= MOST_SCORES and any(bonus.strip("+0") for _, bonus in scores) else []
 
 
 def _mark(member: Member, name: str, in_part: set[str]) -> str:

@@ -57,6 +57,9 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     actor = attackers[0]
     together = [each.key for each in attackers] if len(attackers) > 1 else []
     weapons = tuple(each for each in scene.weapons(actor.key) if not (together and each.stats.whom == "self"))
+    if actor.role == "npc":
+        # It is what a monster does on most turns.
+        weapons = tuple(sorted(weapons, key=lambda each: not each.stats.sequence))
     weapon = next((each for each in weapons if each.key == data.get("weapon")), weapons[0])
     if is_group_attack(weapon.stats):
         # It is one roll, which the others join.

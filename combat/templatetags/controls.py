@@ -78,6 +78,6 @@ def control(field: BoundField) -> SafeString:
 
 
 @register.filter
-def switch_name(label: str) -> SafeString:
-    """Beside Roll, only its first three letters are in view."""
+def shortened(label: str) -> SafeString:
+    """Where there is little room, only its first three letters are in view."""
     return format_html('<span class="name"><span>{}<span class="rest">{}</span></span></span>', label[:3], label[3:])

@@ -14,7 +14,7 @@ from characters.seating import drop_lapsed_claims
 
 from ..display.avatars import avatar_of
 from ..display.cards import page_of_cards
-from ..display.stat_block import stat_block
+from ..display.stat_block import gist_of, scores_of, stat_block
 from ..forms.base import new_token
 from ..forms.draft import AttackDraft
 from ..forms.rolls import DiceForm
@@ -45,9 +45,16 @@ def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def attack_context(form: AttackDraft, token: str, problem: str = "") -> dict[str, Any]:
     context = {"attack": form, "attack_token": token, "problem": problem}
     if form.viewer.is_gm and form.is_ready:
-        actor = form.lineup.attackers[0]
-        context |= {"paragraphs": stat_block(form.sight, actor), "notes": actor.notes}
-        context["attacker"] = avatar_of(form.sight, actor.key)
+        sight, actor = form.sight, form.lineup.attackers[0]
+        paragraphs = stat_block(sight, actor)
+        context |= {
+            "attacker": actor,
+            "avatar": avatar_of(sight, actor.key),
+            "gist": gist_of(sight, actor, paragraphs),
+            "scores": sight.shared_about(actor.key, scores_of),
+            "paragraphs": paragraphs,
+            "notes": actor.notes,
+        }
     return context
 
 
