@@ -1,49 +1,69 @@
-"""Takes the README's picture from the running app: `uv run pytest tests/browser/screenshots.py`."""
+"""Takes the pictures of the README and the manual from the demo: `uv run pytest tests/browser/screenshots.py`."""
 
 import base64
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from .pages import attack, attack_form, cards, choose, dialog, next_turn, open_from_menu, submit
+from combat.scripted.demo import play_opening
+from tests.web import people
 
-PICTURE = Path(__file__).parents[2] / "docs/screens.png"
+from .pages import attack_form, cards, dialog
+
+DOCS = Path(__file__).parents[2] / "docs"
+PHONE, TABLET = {"width": 375, "height": 760}, {"width": 1100, "height": 760}
 
 
-def test_the_readmes_picture(screens, browser, demo, dice):
-    campaign = demo("chase")
-    campaign.show_defense = True
-    campaign.save()
-    first, second = (each.name for each in campaign.characters.filter(role="pc")[:2])
-    gm = screens.gm(campaign, {"width": 1240, "height": 780}, color_scheme="light")
-    phone = screens.player(campaign, first, {"width": 390, "height": 780}, color_scheme="dark")
-    other = screens.player(campaign, second)
-    gm.get_by_role("link", name="Start a fight").click()
-    submit(gm, "Start")
-    open_from_menu(gm, "Type initiative")
-    for field, value in zip(dialog(gm).get_by_role("spinbutton").all(), (12, 19, 8, 6, 15, 4), strict=True):
-        field.fill(str(value))
-    submit(gm, "Save")
+def shot(page):
+    page.mouse.move(0, 0)
+    page.evaluate("document.activeElement.blur()")
+    return page.screenshot(animations="disabled")
 
-    dice.next(d20=[7, 13, 9, 19], d4=[3], d8=[6, 5])
-    next_turn(gm, second)
-    choose(attack_form(other), "1 ◆")
-    attack(other)
-    next_turn(gm, "×3")
-    expect(attack_form(gm).get_by_role("combobox")).to_have_count(5)
-    attack_form(gm).get_by_label("Attacker").select_option(index=1)
-    choose(attack_form(gm), first)
-    attack(gm)
-    next_turn(gm, first)
-    attack(phone)
-    expect(cards(gm).last).to_contain_text("Critical")
-    for page in (phone, gm):
-        expect(page.locator("[aria-disabled]")).to_have_count(0)
-        page.mouse.move(0, 0)
 
-    shots = (base64.b64encode(page.screenshot(animations="disabled")).decode() for page in (phone, gm))
-    images = "".join(f'<img style="border-radius: 20px" src="data:image/png;base64,{each}">' for each in shots)
-    sheet = browser.new_page(viewport={"width": 1690, "height": 820})
-    sheet.set_content(f'<body style="display: flex; gap: 20px; margin: 20px; background: #d8d3c4">{images}')
-    sheet.screenshot(path=PICTURE)
+def save(browser, name, *rows):
+    """Each row is a height, and the pictures that stand side by side at that height."""
+    html = ""
+    for height, *shots in rows:
+        sources = (f"data:image/png;base64,{base64.b64encode(each).decode()}" for each in shots)
+        images = "".join(f'<img style="height: {height}px; border-radius: 18px" src="{each}">' for each in sources)
+        html += f'<div style="display: flex; justify-content: center; gap: 16px">{images}</div>'
+    sheet = browser.new_page(viewport={"width": 2400, "height": 1600})
+    sheet.set_content(f'<main style="display: inline-grid; gap: 16px; padding: 16px; background: #d8d3c4">{html}')
+    sheet.locator("main").screenshot(path=DOCS / name)
     sheet.close()
+
+
+def test_the_pictures(screens, browser, demo, dice):
+    campaign = demo("5e")
+    campaign.players_save = campaign.show_defense = True
+    campaign.save()
+    play_opening(campaign)
+    cast = {each.name: each for each in campaign.characters.exclude(starts="reserve")}
+    tam = screens.player(campaign, "Tam", PHONE, color_scheme="dark")
+    orla = screens.player(campaign, "Orla", PHONE, color_scheme="light")
+    join = shot(screens.open(campaign.join_path, PHONE, color_scheme="dark"))
+    for name in ("Dagny", "Jory"):
+        people.player(cast[name])
+    playing, tv = shot(tam), shot(screens.tv(campaign, color_scheme="dark"))
+    orla.get_by_role("link", name="Sheet").tap()
+    expect(dialog(orla)).to_be_visible()
+    sheet = shot(orla)
+    orla.keyboard.press("Escape")
+
+    master = people.gm(campaign)
+    for _ in range(3):
+        master.do("next-turn/")
+    dice.next(d6=[5, 3, 6, 2])
+    assert master.attack([cast["Orla"], cast["Dagny"]], "Spatter", cast["Slag Hulk"]) == ""
+    dice.next(d20=[16], d6=[5, 3, 6, 2])
+    master.do(next(iter(master.roster["Dagny"].prompts)).url)
+    expect(cards(orla).last).to_contain_text("Saved")
+    asked, gm = shot(orla), screens.gm(campaign, TABLET, color_scheme="light")
+    expect(attack_form(gm)).to_contain_text("Fresh Slag")
+    running = shot(gm)
+    gm.goto(f"{gm.url}recap/")
+
+    save(browser, "screens.png", (760, playing, asked, running), (600, join, tv, sheet))
+    save(browser, "phone.png", (760, playing, asked, sheet))
+    save(browser, "gm.png", (760, running))
+    save(browser, "shared.png", (540, tv, shot(gm)))
