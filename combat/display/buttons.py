@@ -9,15 +9,16 @@ from characters.access import Viewer
 from ..log.entries import Body, DeclaredRoll, LogEntry
 from ..log.sight import Sight
 from ..play import allows, offers
-from ..play.cards import CardCommand, Redo, Rejudge, Reveal, Undo
+from ..play.cards.command import CardCommand
+from ..play.cards.corrections import Redo, Rejudge, Reveal, Undo
+from ..play.cards.fixing import Fix
+from ..play.cards.reacting import Opening, React, openings
+from ..play.cards.real_damage import TypeDamage
+from ..play.cards.saves import RollSave
+from ..play.cards.spreading import reaches
+from ..play.cards.teamwork import Help, Join, UseOtherRoll, invitations
 from ..play.checks import CancelRequest
-from ..play.fixing import Fix
 from ..play.foes import Show
-from ..play.reacting import Opening, React, openings
-from ..play.real_damage import TypeDamage
-from ..play.saves import RollSave
-from ..play.spreading import reaches
-from ..play.teamwork import Help, Join, UseOtherRoll, invitations
 from ..play.turns import MoveUp, Spotlight
 from ..rules.abilities.costs import ordinal
 from ..rules.teamwork import GROUP

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..log.scene import Scene
-from ..play.answering import OFFERED
+from ..play.cards.answering import OFFERED
 from ..rules.abilities.costs import can_pay, ordinal, slot_levels, uses_left, usual_slot
 from ..rules.abilities.lasting import Clock
 from ..rules.abilities.owned import Owned

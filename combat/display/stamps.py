@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hashlib import blake2s
 
 from ..log.sight import Sight
-from ..play.reacting import answerers
+from ..play.cards.reacting import answerers
 from ..rules.fields import Allies
 from .avatars import portraits_seen
 from .forecast import telling_range

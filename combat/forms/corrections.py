@@ -7,11 +7,12 @@ from django import forms
 from ..display.cards import card_for
 from ..log.entries import DeclaredAdjustment, DeclaredAttack, DeclaredCheck, DeclaredTracks, DeclaredUpkeep
 from ..log.sight import Sight
-from ..play.cards import CardCommand, CardRef, Redo, Rejudge, Reveal, Undo, current, standing_roll
-from ..play.fixing import Fix, Rulings, overrules, takes_several, target_choices, weapon_on
-from ..play.reacting import React
-from ..play.real_damage import TypeDamage
-from ..play.saves import RollSave, RollTheRest
+from ..play.cards.command import CardCommand, CardRef, current, standing_roll
+from ..play.cards.corrections import Redo, Rejudge, Reveal, Undo
+from ..play.cards.fixing import Fix, Rulings, overrules, takes_several, target_choices, weapon_on
+from ..play.cards.reacting import React
+from ..play.cards.real_damage import TypeDamage
+from ..play.cards.saves import RollSave, RollTheRest
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.fields import Toggle
 from .base import NotationField, TableForm

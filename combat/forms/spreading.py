@@ -1,7 +1,7 @@
 """The form that says who else an attack reaches."""
 
-from ..play.cards import current
-from ..play.spreading import SpreadTo, reach_named
+from ..play.cards.command import current
+from ..play.cards.spreading import SpreadTo, reach_named
 from .corrections import CardForm
 
 

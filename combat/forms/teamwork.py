@@ -5,7 +5,7 @@ from collections.abc import Container
 from ..display.cards import card_for
 from ..display.forecast import forecast
 from ..log.entries import DeclaredAttack
-from ..play.teamwork import Help, Join, UseOtherRoll, ways_to_join
+from ..play.cards.teamwork import Help, Join, UseOtherRoll, ways_to_join
 from ..rules.teamwork import GROUP, HELPERS, PARTNER
 from .base import Label, TableForm, chips
 from .corrections import CardForm

@@ -16,11 +16,11 @@ from ..rules.resolve import plan_attack
 from ..rules.ruleset import SomeAttack
 from ..rules.scenery import is_scenery
 from ..rules.wording import Phrase
+from .cards.saves import roll_for_the_fallen
 from .command import Command, Context, check_targets, played
 from .options import check_options
 from .rolling import USUAL, RollSettings, roll
 from .running.attacks import has_fallen
-from .saves import roll_for_the_fallen
 
 HOLDS_BACK = Phrase("holds_back", "does not attack: its target has fallen.")
 SITS_OUT = Phrase("sits_out", "cannot join the attack.")

@@ -12,11 +12,11 @@ from ..rules.errors import Refused
 from ..rules.ruleset import INITIATIVE
 from ..rules.tracks import Effect, expire
 from ..rules.wording import Phrase
+from .cards.saves import roll_owed_saves
 from .checks import askable, request
 from .command import Command, Context, check_seen
 from .foes import Wave, bring, foes_roll_initiative
 from .running.changes import endings
-from .saves import roll_owed_saves
 from .turns import check_in_fight, turn_is_over
 
 BEGINS = Phrase("fight_begins", "A fight begins.")

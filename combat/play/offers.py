@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from ..log.entries import LogEntry
 from ..log.sight import Sight
 from ..rules.errors import Refused
-from .cards import CardCommand, CardRef, Redo, Rejudge, Reveal, Undo
+from .cards.command import CardCommand, CardRef
+from .cards.corrections import Redo, Rejudge, Reveal, Undo
+from .cards.fixing import Fix
+from .cards.reacting import Opening, React, openings
+from .cards.real_damage import TypeDamage
+from .cards.saves import RollSave, RollTheRest
+from .cards.teamwork import UseOtherRoll
 from .checks import RollCheck
 from .command import allows, may_give
-from .fixing import Fix
-from .reacting import Opening, React, openings
-from .real_damage import TypeDamage
-from .saves import RollSave, RollTheRest
-from .teamwork import UseOtherRoll
 
 
 def on_card(sight: Sight, head: LogEntry) -> Iterator[CardCommand]:

@@ -15,13 +15,13 @@ from ..rules.expression import bounds
 from ..rules.ruleset import SomeCreature
 from ..rules.tracks import TABLE, Track
 from ..rules.wording import Phrase
+from .cards.saves import roll_for_the_fallen, roll_owed_saves
+from .cards.tapping import add_to_last_tap
 from .command import Command, Context, check_targets, played
 from .rolling import USUAL, RollSettings, roll
 from .running.blows import refuse_if_beyond_healing
 from .running.changes import change_track
 from .running.leaving import OVERFLOWS
-from .saves import roll_for_the_fallen, roll_owed_saves
-from .tapping import add_to_last_tap
 
 BROUGHT_BACK = Phrase("brought_back", "is brought back by the GM.")
 

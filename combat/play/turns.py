@@ -19,12 +19,12 @@ from ..rules.ruleset import INITIATIVE
 from ..rules.teamwork import TeamRuleset
 from ..rules.tracks import Effect, expire
 from ..rules.wording import Phrase
+from .cards.revising import Revision, revise
+from .cards.saves import roll_owed_saves
 from .command import Command, Context, check_seen, played
-from .revising import Revision, revise
 from .rolling import USUAL, roll
 from .running.changes import endings
 from .running.upkeep import is_due
-from .saves import roll_owed_saves
 
 ROUND = Phrase("round", "Round {number}")
 

@@ -11,20 +11,9 @@ from ..log.entries import DeclaredRoll, LogEntry
 from ..log.order import turn_order
 from ..log.scene import Scene, scene_of
 from ..log.sight import Sight
-from ..play import (
-    Command,
-    attacks,
-    cards,
-    checks,
-    fights,
-    fixing,
-    reacting,
-    spreading,
-    statuses,
-    teamwork,
-    tracks,
-    turns,
-)
+from ..play import Command, attacks, checks, fights, statuses, tracks, turns
+from ..play.cards import corrections, fixing, reacting, spreading, teamwork
+from ..play.cards.command import CardRef
 from ..play.countdowns import AddCountdown, ChangeCountdown
 from ..rules.abilities.costs import slot_levels
 from ..rules.attack import Options
@@ -90,7 +79,7 @@ class Translator:
             case script.Join():
                 return [self._join(self.key(step.by), step.what, step.options)]
             case script.Swap():
-                return [teamwork.UseOtherRoll(cards.CardRef.of(self._latest_roll()))]
+                return [teamwork.UseOtherRoll(CardRef.of(self._latest_roll()))]
             case script.Countdown():
                 return [AddCountdown(_label(step.what), step.amount, step.secret)]
             case script.Tick():
@@ -125,7 +114,7 @@ class Translator:
             case script.Undo():
                 return self._undo(self._earlier(step.step))
             case script.Rejudge():
-                return [cards.Rejudge(self._card(self._earlier(step.step).entries[0]))]
+                return [corrections.Rejudge(self._card(self._earlier(step.step).entries[0]))]
             case script.Fix():
                 card = self._card(self._earlier(step.step).entries[0])
                 targets, notation = None if step.at is None else self.targets(step.at), step.amount
@@ -260,7 +249,7 @@ class Translator:
             for each in reacting.openings(Sight(self._gm, scene), head):
                 aimed = not at or targets[each.row] in at
                 if aimed and (each.who, each.label, each.slot) == (who, label, step.slot or each.slot):
-                    return reacting.React(cards.CardRef.of(head), each.key, each.row, slot=each.slot, who=who)
+                    return reacting.React(CardRef.of(head), each.key, each.row, slot=each.slot, who=who)
         raise Refused(f"{label} is not open to {step.by} on the latest card.")
 
     def _spread(self, step: script.React, name: str) -> Command:
@@ -270,22 +259,20 @@ class Translator:
         if self.key(step.by) not in (head.body.declared.actor, *(each.who for each in head.body.declared.joined)):
             raise Refused(f"{name} is not open to {step.by} on the latest card.")
         reach = spreading.reach_named(Sight(self._gm, self.scene), head, name)
-        return spreading.SpreadTo(
-            cards.CardRef.of(head), name, self.keys(step.at) or tuple(reach.choices[: reach.most])
-        )
+        return spreading.SpreadTo(CardRef.of(head), name, self.keys(step.at) or tuple(reach.choices[: reach.most]))
 
     def _undo(self, taken: Taken) -> Iterator[Command]:
         if isinstance(taken.step, script.Initiative):
             raise Refused("Initiative is not undone. Give another “initiative” step instead.")
         for entry in reversed(taken.entries):
             if entry.seq != entry.thread:
-                yield cards.TakeBack(self._card(entry), entry.seq)
+                yield corrections.TakeBack(self._card(entry), entry.seq)
             elif entry.thread == self.scene.fight.last_turn:
                 yield turns.StepBack()
             elif entry.body.kind == "turn":
                 raise Refused("Only the latest turn can be stepped back from.")
             else:
-                yield cards.Undo(self._card(entry))
+                yield corrections.Undo(self._card(entry))
 
     def _earlier(self, number: int) -> Taken:
         if not 1 <= number <= len(self._taken):
@@ -297,8 +284,8 @@ class Translator:
     def _head(self, entry: LogEntry) -> LogEntry:
         return reading.head(self._gm.campaign_id, entry.thread) or entry
 
-    def _card(self, entry: LogEntry) -> cards.CardRef:
-        return cards.CardRef.of(self._head(entry))
+    def _card(self, entry: LogEntry) -> CardRef:
+        return CardRef.of(self._head(entry))
 
 
 def _label(name: str) -> str:

@@ -13,7 +13,7 @@ from ..forms.attack import posted_attack
 from ..forms.base import TableForm
 from ..forms.faces import FacesForm
 from ..log.sight import Sight
-from ..play.real_damage import next_awaiting_damage
+from ..play.cards.real_damage import next_awaiting_damage
 from ..rules.dice.throwing import Die
 from ..rules.errors import RulesError
 from .access import sight_of

@@ -17,11 +17,12 @@ from combat.log.entries import DeclaredAttack
 from combat.log.scene import scene_of
 from combat.log.sight import Sight
 from combat.play.attacks import Attack, possible_targets
-from combat.play.cards import CardRef, Undo
+from combat.play.cards.command import CardRef
+from combat.play.cards.corrections import Undo
+from combat.play.cards.reacting import React, openings
+from combat.play.cards.saves import RollSave
 from combat.play.fights import StartFight
-from combat.play.reacting import React, openings
 from combat.play.running import run
-from combat.play.saves import RollSave
 from combat.play.turns import NextTurn, Spotlight, StepBack
 from combat.rules import fields
 from combat.rules.abilities.record import WHEN

@@ -11,9 +11,10 @@ from combat.forms.rolls import DiceForm
 from combat.log import writer
 from combat.log.writer import LogWriter
 from combat.play.attacks import Attack
-from combat.play.cards import CardRef, Undo
+from combat.play.cards.command import CardRef
+from combat.play.cards.corrections import Undo
+from combat.play.cards.fixing import Fix, Rulings
 from combat.play.checks import RollCheck
-from combat.play.fixing import Fix, Rulings
 from combat.play.notes import WriteNote
 from combat.play.tracks import Adjust, StepTrack
 from combat.rules.errors import Refused

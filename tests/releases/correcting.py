@@ -5,8 +5,9 @@ from combat import play
 from combat.log import reading
 from combat.log.entries import DeclaredAttack, DeclaredRoll
 from combat.log.scene import scene_of
-from combat.play.cards import CardRef, Redo, TakeBack, Undo
-from combat.play.fixing import Fix
+from combat.play.cards.command import CardRef
+from combat.play.cards.corrections import Redo, TakeBack, Undo
+from combat.play.cards.fixing import Fix
 
 
 def no_dice(die):

@@ -16,7 +16,8 @@ from combat.log import reading
 from combat.log.scene import scene_of
 from combat.log.sight import Sight
 from combat.play.attacks import Attack
-from combat.play.cards import CardRef, Undo
+from combat.play.cards.command import CardRef
+from combat.play.cards.corrections import Undo
 from combat.play.checks import RollCheck
 from combat.play.foes import Show
 from combat.play.tracks import Adjust, StepTrack

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from ..log.entries import Body, DeclaredAttack, LogEntry
-from ..log.sight import Sight
-from ..rules.dice.throwing import DiceNeeded
-from ..rules.errors import Refused
-from .cards import CardCommand, standing_roll, written_with
-from .command import Context
+from ...log.entries import Body, DeclaredAttack, LogEntry
+from ...log.sight import Sight
+from ...rules.dice.throwing import DiceNeeded
+from ...rules.errors import Refused
+from ..command import Context
+from ..rolling import RollSettings
+from .command import CardCommand, standing_roll, written_with
 from .revising import CALLED_OFF, Revision, as_corrected, as_it_was, change, felled_by, noting, revise, verdicts_change
-from .rolling import RollSettings
 
 
 @dataclass(frozen=True)

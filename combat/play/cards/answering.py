@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ..log.entries import Answer, Body, DeclaredAttack, DeclaredCheck, DeclaredWithSaves
-from ..log.scene import Scene
-from ..log.state import read_fight
-from ..rules.abilities.costs import can_pay, slot_levels
-from ..rules.abilities.lasting import effect_of
-from ..rules.abilities.owned import Owned
-from ..rules.attack import Weapon
-from ..rules.creature import Status
-from ..rules.errors import Refused
-from ..rules.resolve import Result
-from ..rules.ruleset import SomeAttack, SomeCreature
-from ..rules.tracks import TABLE
+from ...log.entries import Answer, Body, DeclaredAttack, DeclaredCheck, DeclaredWithSaves
+from ...log.scene import Scene
+from ...log.state import read_fight
+from ...rules.abilities.costs import can_pay, slot_levels
+from ...rules.abilities.lasting import effect_of
+from ...rules.abilities.owned import Owned
+from ...rules.attack import Weapon
+from ...rules.creature import Status
+from ...rules.errors import Refused
+from ...rules.resolve import Result
+from ...rules.ruleset import SomeAttack, SomeCreature
+from ...rules.tracks import TABLE
 
 AFTER_A_FAILURE = ("after_my_roll", "after_failed_save")
 OFFERED = (*AFTER_A_FAILURE, "after_my_hit", "when_hit", "when_friend_hit")

@@ -6,16 +6,16 @@ from dataclasses import replace as but
 
 from msgspec.structs import replace
 
-from ..log import reading
-from ..log.entries import Body, DeclaredWithSaves, LogEntry, Stats
-from ..log.sight import Sight
-from ..rules.dice.throwing import Dice, DiceNeeded, Die, Source
-from ..rules.errors import Refused
-from ..rules.wording import Phrase
-from .cards import same_dice, standing_roll
-from .command import Command, Context
+from ...log import reading
+from ...log.entries import Body, DeclaredWithSaves, LogEntry, Stats
+from ...log.sight import Sight
+from ...rules.dice.throwing import Dice, DiceNeeded, Die, Source
+from ...rules.errors import Refused
+from ...rules.wording import Phrase
+from ..command import Command, Context
+from ..rolling import USUAL, RollSettings
+from .command import same_dice, standing_roll
 from .revising import Revision, as_corrected, as_it_was, change, noting, revise, verdicts_change
-from .rolling import USUAL, RollSettings
 
 TYPED_SAVE = Phrase("typed_save", "typed real dice for the save of")
 TYPED_OWN_SAVE = Phrase("typed_own_save", "saved with real dice")

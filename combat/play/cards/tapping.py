@@ -6,13 +6,13 @@ from datetime import timedelta
 from django.utils import timezone
 from msgspec import structs
 
-from ..log import reading
-from ..log.entries import Body, LogEntry
-from ..rules.creature import Ruling
-from ..rules.dice.notation import Secrecy
-from ..rules.tracks import fold
-from .command import Context
-from .running.changes import NOW_HAS
+from ...log import reading
+from ...log.entries import Body, LogEntry
+from ...rules.creature import Ruling
+from ...rules.dice.notation import Secrecy
+from ...rules.tracks import fold
+from ..command import Context
+from ..running.changes import NOW_HAS
 
 LONGEST_PAUSE = timedelta(seconds=20)
 MOST_UNSEEN = 20

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..log import reading
-from ..log.entries import Body, Change, Declared, LogEntry, Snapshot
-from ..log.scene import Scene
-from ..rules.dice.throwing import Dice, DiceNeeded
-from ..rules.errors import RulesError
-from ..rules.tracks import State, tracks_for
-from ..rules.wording import Phrase
-from .command import Context
-from .rolling import RollSettings, judged
-from .running import cast_of, replay, rules_fingerprint
-from .running.attacks import has_fallen
+from ...log import reading
+from ...log.entries import Body, Change, Declared, LogEntry, Snapshot
+from ...log.scene import Scene
+from ...rules.dice.throwing import Dice, DiceNeeded
+from ...rules.errors import RulesError
+from ...rules.tracks import State, tracks_for
+from ...rules.wording import Phrase
+from ..command import Context
+from ..rolling import RollSettings, judged
+from ..running import cast_of, replay, rules_fingerprint
+from ..running.attacks import has_fallen
 
 CALLED_OFF = Phrase("called_off", "called this off, as its target had fallen")
 CALLED_ON = Phrase("called_on", "put this back, as its target stands after all")

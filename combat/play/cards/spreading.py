@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..log.entries import DeclaredAttack, LogEntry
-from ..log.sight import Sight
-from ..rules.errors import Refused
-from ..rules.teamwork import Spread, TeamRuleset, are_alike
-from ..rules.wording import Phrase
-from .cards import CardCommand, same_dice
-from .command import Context
+from ...log.entries import DeclaredAttack, LogEntry
+from ...log.sight import Sight
+from ...rules.errors import Refused
+from ...rules.teamwork import Spread, TeamRuleset, are_alike
+from ...rules.wording import Phrase
+from ..command import Context
+from ..running.spreading import reached, spreads_of
+from .command import CardCommand, same_dice
 from .reacting import is_open, with_tracks_of
 from .revising import Revision, as_it_was, change, noting, revise
-from .running.spreading import reached, spreads_of
 
 REACHED = Phrase("reached", "had this reach")
 

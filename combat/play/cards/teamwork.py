@@ -5,24 +5,24 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from ..log import reading
-from ..log.entries import Body, DeclaredAttack, DeclaredCheck, DeclaredRoll, Joiner, LogEntry
-from ..log.scene import Scene, allies_in
-from ..log.sight import Sight
-from ..rules.abilities.costs import can_pay, pay
-from ..rules.attack import Options
-from ..rules.dice.throwing import Dice, DiceNeeded, Die
-from ..rules.errors import Refused
-from ..rules.teamwork import GROUP, HELPERS, PARTNER, TeamRuleset, suits_tag_team
-from ..rules.wording import Phrase
-from .cards import CardCommand, same_dice
-from .command import Command, Context
-from .options import check_options
+from ...log import reading
+from ...log.entries import Body, DeclaredAttack, DeclaredCheck, DeclaredRoll, Joiner, LogEntry
+from ...log.scene import Scene, allies_in
+from ...log.sight import Sight
+from ...rules.abilities.costs import can_pay, pay
+from ...rules.attack import Options
+from ...rules.dice.throwing import Dice, DiceNeeded, Die
+from ...rules.errors import Refused
+from ...rules.teamwork import GROUP, HELPERS, PARTNER, TeamRuleset, suits_tag_team
+from ...rules.wording import Phrase
+from ..command import Command, Context
+from ..options import check_options
+from ..rolling import USUAL, RollSettings
+from ..running import run
+from ..running.teamwork import COUNTS, partner_in
+from .command import CardCommand, same_dice
 from .reacting import is_open, with_tracks_of
 from .revising import Revision, as_it_was, change, noting, revise
-from .rolling import USUAL, RollSettings
-from .running import run
-from .running.teamwork import COUNTS, partner_in
 
 HELPED = Phrase("helped", "helped")
 HELPED_AS = Phrase("helped_as", "added the Help of")

@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..log import reading
-from ..log.entries import Answer, Body, Braced, DeclaredAttack, DeclaredRoll, DeclaredWithSaves, LogEntry
-from ..log.scene import Scene
-from ..log.sight import Sight
-from ..log.state import read_fight
-from ..rules import reactions
-from ..rules.errors import Refused
-from ..rules.ruleset import SomeCreature
-from ..rules.tracks import TABLE, tracks_for
-from ..rules.wording import Phrase
+from ...log import reading
+from ...log.entries import Answer, Body, Braced, DeclaredAttack, DeclaredRoll, DeclaredWithSaves, LogEntry
+from ...log.scene import Scene
+from ...log.sight import Sight
+from ...log.state import read_fight
+from ...rules import reactions
+from ...rules.errors import Refused
+from ...rules.ruleset import SomeCreature
+from ...rules.tracks import TABLE, tracks_for
+from ...rules.wording import Phrase
+from ..command import Context
+from ..running.answered import answered
 from .answering import OFFERED, Moment
-from .cards import CardCommand, same_dice
-from .command import Context
+from .command import CardCommand, same_dice
 from .revising import Revision, as_it_was, change, noting, revise
-from .running.answered import answered
 
 REACTED = Phrase("reacted", "used {reaction}")
 REACTED_FOR = Phrase("reacted_for", "used {reaction} for")

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ..log.entries import (
+from ...log.entries import (
     Body,
     Change,
     Declared,
@@ -18,21 +18,21 @@ from ..log.entries import (
     DeclaredUpkeep,
     LogEntry,
 )
-from ..log.sight import Sight
-from ..rules.attack import Options, Weapon
-from ..rules.damage_types import as_notation
-from ..rules.dice.notation import parse
-from ..rules.errors import Refused
-from ..rules.terms import Verdict
-from ..rules.wording import Phrase
-from .attacks import check_own_blast, differing, possible_targets, worth_listing
-from .cards import CardCommand, check_correctable, standing_roll
-from .command import Context, check_seen
-from .options import check_options
+from ...log.sight import Sight
+from ...rules.attack import Options, Weapon
+from ...rules.damage_types import as_notation
+from ...rules.dice.notation import parse
+from ...rules.errors import Refused
+from ...rules.terms import Verdict
+from ...rules.wording import Phrase
+from ..attacks import check_own_blast, differing, possible_targets, worth_listing
+from ..command import Context, check_seen
+from ..options import check_options
+from ..rolling import USUAL, RollSettings, most_secret
+from ..running import cast_of
+from ..tracks import check_amount
+from .command import CardCommand, check_correctable, standing_roll
 from .revising import Revision, as_corrected, change, noting, revise
-from .rolling import USUAL, RollSettings, most_secret
-from .running import cast_of
-from .tracks import check_amount
 
 RETARGETED = Phrase("retargeted", "retargeted this from")
 ADDED_TARGETS = Phrase("added_targets", "added targets")
