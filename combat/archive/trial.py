@@ -10,7 +10,7 @@ from characters.models import Campaign
 
 from ..display.cards import Card, session_cards
 from ..display.header import header_of
-from ..display.recap import recap_of
+from ..display.recap.scores import recap_of
 from ..display.roster import roster_of
 from ..log import reading
 from ..log.entries import Body

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..display import exports
 from ..display.cards import card_for, session_cards
-from ..display.recap import recap_of
+from ..display.recap.scores import recap_of
 from ..log import reading
 from ..log.entries import LogEntry
 from ..log.sight import Sight

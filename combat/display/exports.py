@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from .cards import Card
-from .recap import Recap
+from .recap.scores import Recap
 from .rows import Row
 
 COLUMNS = (

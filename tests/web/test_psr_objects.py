@@ -4,7 +4,7 @@ import pytest
 from django.http import QueryDict
 
 from combat.archive.verify import differences
-from combat.display.recap import recap_of
+from combat.display.recap.scores import recap_of
 from combat.forms.draft import AttackDraft
 
 from ..building import track

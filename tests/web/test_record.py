@@ -15,7 +15,7 @@ from combat.archive.importing import import_campaign
 from combat.archive.verify import differences
 from combat.display import cards
 from combat.display.cards import session_cards
-from combat.display.recap import recap_of
+from combat.display.recap.scores import recap_of
 from combat.log import writer
 from combat.log.entries import Body, Report
 from combat.log.scene import scene_of

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..log.sight import Sight
-from .avatars import Avatar
-from .cards import Card
+from ...log.sight import Sight
+from ..avatars import Avatar
+from ..cards import Card
+from ..rows import Row
 from .highlights import Highlights
 from .rounds import FightDamage, Timeline
-from .rows import Row
 
 
 @dataclass

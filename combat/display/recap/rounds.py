@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ..play.fights import BEGINS, ENDS
-from .cards import Card
+from ...play.fights import BEGINS, ENDS
+from ..cards import Card
 
 
 @dataclass

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..rules.dice.throwing import Face
-from .avatars import Avatar
-from .cards import Card
-from .rows import Line, Row
+from ...rules.dice.throwing import Face
+from ..avatars import Avatar
+from ..cards import Card
+from ..rows import Line, Row
 
 KEPT = 3
 HIGH, LOW = Fraction(3, 4), Fraction(1, 4)
