@@ -8,9 +8,9 @@ from typing import Any
 from django.http import QueryDict
 
 from combat.rules.abilities.owned import Owned
-from combat.rules.difficulty import MOST_ROUNDS, Estimate, estimate
+from combat.rules.difficulty.routines import Fighter
+from combat.rules.difficulty.simulation import MOST_ROUNDS, Estimate, estimate
 from combat.rules.errors import RulesError
-from combat.rules.routines import Fighter
 from combat.rules.ruleset import Ruleset
 
 from ..models import MAX_COPIES, Campaign, Character, Fight

@@ -1,10 +1,10 @@
 import pytest
 
 from combat.rules.abilities.owned import Owned
-from combat.rules.difficulty import estimate
+from combat.rules.difficulty.routines import Fighter
+from combat.rules.difficulty.simulation import estimate
 from combat.rules.errors import RulesError
 from combat.rules.registry import find_ruleset, rulesets
-from combat.rules.routines import Fighter
 from combat.rules.samples import samples
 
 

@@ -7,21 +7,21 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from .abilities import costs
-from .abilities.lasting import Clock
-from .abilities.owned import Owned, key_of
-from .attack import Attack, Blow, Rider, Weapon
-from .creature import Role, Sheet
-from .dice.weights import Weights
-from .errors import Refused, RulesError
-from .fields import Number, Record
-from .odds import odds
-from .resolve import shots_of
-from .ruleset import Reaction, Ruleset, SomeAttack, SomeBlow, SomeCreature
-from .shared import fifth_sheets
-from .shared.classes import reached
-from .terms import Outcome
-from .tracks import SLOT, TABLE, USES, Effect, fold
+from ..abilities import costs
+from ..abilities.lasting import Clock
+from ..abilities.owned import Owned, key_of
+from ..attack import Attack, Blow, Rider, Weapon
+from ..creature import Role, Sheet
+from ..dice.weights import Weights
+from ..errors import Refused, RulesError
+from ..fields import Number, Record
+from ..odds import odds
+from ..resolve import shots_of
+from ..ruleset import Reaction, Ruleset, SomeAttack, SomeBlow, SomeCreature
+from ..shared import fifth_sheets
+from ..shared.classes import reached
+from ..terms import Outcome
+from ..tracks import SLOT, TABLE, USES, Effect, fold
 
 CAUGHT = 2
 """How many an area is taken to catch."""

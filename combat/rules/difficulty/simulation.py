@@ -8,10 +8,10 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from .errors import RulesError
-from .fields import Record
+from ..errors import RulesError
+from ..fields import Record
+from ..ruleset import Ruleset
 from .routines import Combatant, Fighter, Routine, Strike
-from .ruleset import Ruleset
 
 MOST_ROUNDS = 30
 MOST_FIGHTERS = 300

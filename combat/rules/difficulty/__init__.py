@@ -1,0 +1,1 @@
+"""How hard a prepared fight is. No roll at the table uses this."""
