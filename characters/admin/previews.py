@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 
 from ..importers import Draft, Spreadsheet, Unreadable
-from ..importers.summary import automatic, particulars
+from ..importers.preview.summary import automatic, particulars
 from ..library.matching import Existing, Match, in_role
 from ..library.saving import Destination
 from .import_forms import ConfirmForm, Pending, seal

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from combat.rules.ruleset import Ruleset
 
 from . import documents, features, other_formats, spreadsheet, statblock, text_formats
-from .decoding import decode
 from .drafts import MAX_BYTES, Draft, Reading, Unreadable
+from .preview.trial import try_all
 from .spreadsheet import Spreadsheet, Unmapped
-from .tree import looks_like_json, unfenced
-from .trial import try_all
+from .syntax.decoding import decode
+from .syntax.tree import looks_like_json, unfenced
 
 __all__ = [
     "MAX_BYTES",

@@ -15,7 +15,7 @@ from combat.rules.shared.features import FEATURES, SPELLS
 
 from . import fifth
 from .drafts import MAX_ATTACKS, AttackDraft, Draft
-from .trial import Trial
+from .preview.trial import Trial
 
 KI = ("Ki", "Flurry of Blows", "Patient Defense")
 FEATURE_NAMES = {

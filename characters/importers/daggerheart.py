@@ -8,7 +8,7 @@ from combat.rules.ruleset import Ruleset
 
 from . import values
 from .drafts import AttackDraft, Draft, Passage, Unreadable, skipping
-from .tree import Node
+from .syntax.tree import Node
 
 KEY = "daggerheart"
 TYPE = r"(?:phy(?:s|sical)?|mag(?:ic|ical)?)\b"

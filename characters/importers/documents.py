@@ -9,7 +9,7 @@ from . import beyond, daggerheart, fifth, foundry, other_formats, srd_5e, srd_sp
 from .drafts import MAX_ROWS, Draft, Reading, Unreadable, too_many_rows
 from .other_formats import WHAT_IS_READ
 from .programs import fivetools, foundry_adversary, foundry_character, initiative, obsidian, open5e
-from .tree import Node, parse_json
+from .syntax.tree import Node, parse_json
 
 MAX_WRAPPERS = 3
 

@@ -14,8 +14,8 @@ from combat.rules.shared.d20 import bonus_by_level, modifier
 from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .drafts import MAX_ATTACKS, AttackDraft, Draft, Passage, Unreadable
+from .preview.trial import Trial
 from .saves import Saves
-from .trial import Trial
 from .values import split_modifier
 
 RULESETS = ("5e", "bg3", "psr")

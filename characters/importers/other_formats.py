@@ -4,8 +4,8 @@ import re
 
 from .drafts import Unreadable
 from .programs import foundry_adversary, foundry_character
-from .tree import Node
-from .yaml_blocks import FIGURES
+from .syntax.tree import Node
+from .syntax.yaml_blocks import FIGURES
 
 WHAT_IS_READ = (
     "ToHit reads 5e and Daggerheart stat blocks as text, Markdown, HTML or Obsidian's YAML; spreadsheets as CSV, TSV "

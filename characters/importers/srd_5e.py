@@ -11,7 +11,7 @@ from .drafts import Draft, Unreadable, skipping
 from .fifth import PrintedAttack, PrintedCreature
 from .prose import BREATHS, attacks_in
 from .saves import SHORT, Saves, read_saves
-from .tree import Node
+from .syntax.tree import Node
 
 SECTIONS = ("actions", "bonus_actions", "reactions", "legendary_actions", "special_abilities")
 DEFENSES = {"resistant": "damage_resistances", "immune": "damage_immunities", "vulnerable": "damage_vulnerabilities"}

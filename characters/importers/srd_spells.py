@@ -7,7 +7,7 @@ from combat.rules.ruleset import Ruleset
 
 from . import catalogue, fifth
 from .drafts import AttackDraft, Draft, Unreadable
-from .tree import Node
+from .syntax.tree import Node
 
 LABELS = {"casting_time": "Casting Time", "range": "Range", "duration": "Duration"}
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from .drafts import Passage, Section, skipping
 from .fifth import PrintedCreature, scores_line
-from .tree import Node, parse_json
+from .syntax.tree import Node, parse_json
 
 SECTIONS: dict[str, Section] = {
     "special_abilities": "Traits",

@@ -7,8 +7,8 @@ from combat.rules.ruleset import Ruleset
 from . import other_formats, spreadsheet, vault
 from .drafts import MAX_ROWS, Reading, too_many_rows
 from .programs import fight_club
-from .xml_tree import parse_xml
-from .yaml_blocks import split_yaml
+from .syntax.xml_tree import parse_xml
+from .syntax.yaml_blocks import split_yaml
 
 XML = re.compile(
     r"\s*+(?:<\?xml\b|(?:<!--.{0,500}?-->\s*+)?<(?:!DOCTYPE )?(?:compendium|monsters?|creatures?|root|npc|pc)\b)",

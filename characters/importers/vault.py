@@ -9,9 +9,9 @@ from . import daggerheart, documents, fifth, other_formats, statblock
 from .documents import MAX_WRAPPERS, Format
 from .drafts import Draft, Reading, Unreadable
 from .programs import obsidian
-from .tree import Node
-from .yaml_blocks import YamlBlock
-from .yaml_tree import PastLimit, parse_yaml
+from .syntax.tree import Node
+from .syntax.yaml_blocks import YamlBlock
+from .syntax.yaml_tree import PastLimit, parse_yaml
 
 NAME = "Obsidian stat blocks"
 # In YAML, a block with any of these is meant as a creature, so one that lacks the rest is named as broken.

@@ -10,7 +10,7 @@ from combat.rules.errors import RulesError
 from combat.rules.ruleset import Ruleset
 
 from ..importers import Draft
-from ..importers.trial import Trial
+from ..importers.preview.trial import Trial
 from ..models import Campaign, Character, Seat
 from ..presence import Presence, presence_of
 

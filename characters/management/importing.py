@@ -16,7 +16,7 @@ from combat.rules.registry import find_ruleset
 from combat.rules.ruleset import Ruleset
 
 from ..importers import Draft, Reading, Unmapped
-from ..importers.summary import automatic, summary
+from ..importers.preview.summary import automatic, summary
 from ..library.matching import in_role
 from ..library.saving import Destination, save
 from ..models import Campaign, Character

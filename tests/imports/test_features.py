@@ -7,7 +7,7 @@ import pytest
 
 from characters.importers import features
 from characters.importers.drafts import AttackDraft, Draft, Passage
-from characters.importers.summary import summary
+from characters.importers.preview.summary import summary
 from characters.library.saving import Destination, save
 from combat.rules.registry import find_ruleset
 from tests.building import edit

@@ -3,7 +3,7 @@
 import pytest
 
 from characters.importers.catalogue import Caster, spell_slots
-from characters.importers.summary import summary
+from characters.importers.preview.summary import summary
 from characters.library.saving import Destination, save
 from combat.log.scene import scene_of
 

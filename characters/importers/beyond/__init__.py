@@ -9,7 +9,7 @@ from .. import catalogue, fifth
 from ..damage_types import DAMAGE_TYPES, PHYSICAL
 from ..drafts import Draft
 from ..fifth import PrintedCreature
-from ..tree import Node
+from ..syntax.tree import Node
 from . import attacks, training, vocabulary
 from .character import Character
 

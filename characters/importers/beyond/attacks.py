@@ -7,7 +7,7 @@ from .. import fifth, values
 from ..damage_types import DAMAGE_TYPES
 from ..drafts import Unreadable, skipping
 from ..fifth import PrintedAttack
-from ..tree import Node
+from ..syntax.tree import Node
 from .character import Character, ability_of, granted
 
 # The `typeId` of what a player has typed over on an item or a spell.

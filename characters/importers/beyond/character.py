@@ -8,7 +8,7 @@ from combat.rules.shared.fifth_sheets import ABILITIES
 
 from ..drafts import Unreadable
 from ..saves import Saves
-from ..tree import Node
+from ..syntax.tree import Node
 from ..values import explained
 
 MAX_ITEMS = 2_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from combat.rules.shared.skills import SKILLS
 
 from ..catalogue import Caster, Spell, Training, spell_slots
-from ..tree import Node
+from ..syntax.tree import Node
 from .character import HALVES, Character
 
 SKILL_PROFICIENCY = 26

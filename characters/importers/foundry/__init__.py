@@ -10,7 +10,7 @@ from ..damage_types import PHYSICAL
 from ..drafts import Draft, Passage, Unreadable, skipping
 from ..fifth import PrintedAttack, PrintedCreature
 from ..saves import SHORT
-from ..tree import Node
+from ..syntax.tree import Node
 from . import passages, training
 from .actor import Actor
 from .attacks import Item

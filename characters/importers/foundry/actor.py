@@ -9,7 +9,7 @@ from combat.rules.shared.d20 import bonus_by_level, modifier
 from .. import fifth, values
 from ..drafts import Unreadable, skipping
 from ..saves import SHORT, Saves
-from ..tree import Node
+from ..syntax.tree import Node
 from . import effects, formulas
 from .effects import Changed, system
 

@@ -12,7 +12,7 @@ from ..damage_types import DAMAGE_TYPES, usual_name
 from ..drafts import Unreadable
 from ..fifth import PrintedAttack
 from ..saves import SHORT
-from ..tree import Node
+from ..syntax.tree import Node
 from . import effects, formulas
 from .actor import Actor, category
 from .effects import Changed

@@ -8,10 +8,10 @@ from contextlib import suppress
 from combat.rules.errors import RulesError
 
 from .. import values
-from ..decoding import one_line
 from ..fifth import PrintedAttack
 from ..saves import SHORT
-from ..tree import Node
+from ..syntax.decoding import one_line
+from ..syntax.tree import Node
 from . import formulas
 from .actor import Actor
 from .effects import system

@@ -9,7 +9,7 @@ from combat.rules.errors import RulesError
 from combat.rules.fields import MAX_DICE_VALUE
 
 from ..drafts import Unreadable, skipping
-from ..tree import Node
+from ..syntax.tree import Node
 
 MAX_CHANGES = 1_000
 MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")

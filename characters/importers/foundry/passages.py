@@ -12,7 +12,7 @@ from ..damage_types import PHYSICAL
 from ..drafts import Passage, Section
 from ..fifth import PrintedAttack, PrintedCreature
 from ..saves import SHORT
-from ..tree import Node
+from ..syntax.tree import Node
 from . import training
 from .actor import Actor
 from .descriptions import Description

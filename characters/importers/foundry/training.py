@@ -4,7 +4,7 @@ import re
 
 from ..catalogue import Caster, Spell, Training, spell_slots
 from ..saves import SHORT
-from ..tree import Node
+from ..syntax.tree import Node
 from .actor import Actor
 from .effects import system
 

@@ -10,7 +10,7 @@ from combat.rules.shared.fifth_sheets import ABILITIES
 from .. import srd_5e, values
 from ..drafts import Draft, Passage, Section
 from ..fifth import SIZES
-from ..tree import Node
+from ..syntax.tree import Node
 
 SECTIONS: dict[Section, str] = {
     "Traits": "special_abilities",

@@ -7,7 +7,7 @@ from combat.rules.ruleset import Ruleset
 
 from .. import daggerheart
 from ..drafts import Draft
-from ..tree import Node
+from ..syntax.tree import Node
 from .block import bonuses, listed
 from .markup import bare, words
 

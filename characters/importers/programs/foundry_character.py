@@ -9,7 +9,7 @@ from combat.rules.ruleset import Ruleset
 
 from .. import daggerheart
 from ..drafts import Draft, Passage, Unreadable, skipping
-from ..tree import Node
+from ..syntax.tree import Node
 from ..values import explained
 from .block import listed
 from .foundry_adversary import add_resistances, damage, distance

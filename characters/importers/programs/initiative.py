@@ -6,7 +6,7 @@ from combat.rules.ruleset import Ruleset
 
 from ..drafts import MAX_ROWS, Draft, Section, Unreadable, too_many_rows
 from ..saves import SHORT
-from ..tree import Node, parse_json
+from ..syntax.tree import Node, parse_json
 from .block import Block, bonuses, limited, remarked
 from .markup import words
 

@@ -3,8 +3,8 @@
 import html
 import re
 
-from ..decoding import one_line
-from ..tree import Node
+from ..syntax.decoding import one_line
+from ..syntax.tree import Node
 from ..values import DICE
 from .tags import untagged
 

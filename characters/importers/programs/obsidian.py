@@ -8,7 +8,7 @@ from combat.rules.ruleset import Ruleset
 from .. import daggerheart
 from ..drafts import Draft, Section, Unreadable
 from ..saves import SHORT
-from ..tree import Node
+from ..syntax.tree import Node
 from .block import Block, bonuses, listed, remarked, type_line
 from .markup import words
 

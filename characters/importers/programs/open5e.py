@@ -5,7 +5,7 @@ from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .. import values
 from ..drafts import Draft, Section
-from ..tree import Node
+from ..syntax.tree import Node
 from .block import Block, bonuses, limited, listed, recharge, remarked, type_line
 from .markup import words
 

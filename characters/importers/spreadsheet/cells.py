@@ -15,9 +15,9 @@ from typing import TypeAlias
 
 from combat.rules.ruleset import Ruleset
 
-from ..decoding import one_line
 from ..drafts import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED, Unreadable, too_many_rows
 from ..other_formats import WHAT_IS_READ
+from ..syntax.decoding import one_line
 from . import columns
 
 Row: TypeAlias = tuple[int, list[str]]

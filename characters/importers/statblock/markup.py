@@ -5,8 +5,8 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from ..decoding import plain
 from ..drafts import Unreadable
+from ..syntax.decoding import plain
 from .labels import separated
 
 MAX_LINES = 400_000

@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from .drafts import Unreadable
+from ..drafts import Unreadable
 
 MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

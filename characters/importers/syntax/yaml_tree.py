@@ -7,7 +7,7 @@ import yaml
 
 from combat.rules.fields import quoted
 
-from .drafts import MAX_NESTING, MAX_ROWS, Unreadable, too_many_rows
+from ..drafts import MAX_NESTING, MAX_ROWS, Unreadable, too_many_rows
 from .tree import Node
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -14,9 +14,9 @@ from combat.rules.resolve import plan_attack, saving_throw
 from combat.rules.ruleset import Ruleset, SomeAttack
 from combat.rules.terms import Outcome, Term
 
-from .decoding import one_line
-from .drafts import MAX_ABILITIES, MAX_ATTACKS, AttackDraft, Draft, Reading, Unreadable, skipping
-from .values import explained, written
+from ..drafts import MAX_ABILITIES, MAX_ATTACKS, AttackDraft, Draft, Reading, Unreadable, skipping
+from ..syntax.decoding import one_line
+from ..values import explained, written
 
 
 class Trial:

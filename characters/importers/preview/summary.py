@@ -4,8 +4,8 @@ from typing import Any
 
 from combat.rules.ruleset import Ruleset
 
+from ..drafts import AttackDraft, Draft
 from .behaviour import behaviour
-from .drafts import AttackDraft, Draft
 
 
 def summary(draft: Draft) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import Literal, NamedTuple
 
-from .drafts import MAX_ROWS, too_many_rows
+from ..drafts import MAX_ROWS, too_many_rows
 
 FIGURES = r"ac|hp|armou?r[_-]?class|hit[_-]?points|max[_-]?hp|difficulty"
 FIGURE = re.compile(rf"""^[ >]*+(?:- )?["']?(?:{FIGURES})["']?:(?:\s|$)""", re.M | re.I)

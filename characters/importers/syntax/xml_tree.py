@@ -6,7 +6,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from .drafts import MAX_NESTING, Unreadable
+from ..drafts import MAX_NESTING, Unreadable
 
 
 class ShallowBuilder(TreeBuilder):

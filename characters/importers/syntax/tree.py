@@ -8,8 +8,8 @@ from typing import Any
 
 from combat.rules.fields import quoted
 
+from ..drafts import MAX_NESTING, MAX_ROWS, Unreadable, too_many_rows
 from .decoding import one_line
-from .drafts import MAX_NESTING, MAX_ROWS, Unreadable, too_many_rows
 
 SPACE = re.compile(r"\s*")
 TOO_DEEP = f"The limit for JSON is {MAX_NESTING} levels of nesting."

@@ -1,0 +1,1 @@
+"""From bytes to text, and from JSON, XML or YAML to a tree. Nothing here knows a game."""
