@@ -15,12 +15,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from . import __doc__ as description
-from . import measures, processes, report
+from . import fights, measures, processes, report, workers
 from .hall import Hall, baseline_hall, tohit_hall
-from .plan import FULL, QUICK, SHORT_LOG, TABLES, Plan
+from .plan import FULL, FULL_WORKERS, LARGE_TABLE, QUICK, QUICK_WORKERS, SHORT_LOG, SMALL_TABLE, Plan
 
 COMPARED = ("latency", "memory", "throughput")
-NAMES = (*COMPARED, "crowd", "history", "page")
+NAMES = (*COMPARED, "crowd", "history", "page", "size", "abilities", "workers")
 OPEN_FILES = 16_384
 TABLES_AT_ONCE = 10
 
@@ -39,13 +39,20 @@ class Run:
         if self.wanted & {"history", "page"}:
             async with self._while_there_is_time():
                 await self._one_table()
+        if self.wanted & {"size", "abilities"}:
+            async with self._while_there_is_time():
+                await self._fights()
+        if "workers" in self.wanted:
+            async with self._while_there_is_time():
+                plan = QUICK_WORKERS if self.plan is QUICK else FULL_WORKERS
+                self.figures |= await workers.measure(self.folder, plan, self.figures["errors"])
         self.figures["out_of_time"] = sorted(self.wanted - self.figures.keys())
 
     async def _many_tables(self) -> None:
         async with AsyncExitStack() as stack:
 
             async def open_ours() -> Hall:
-                await processes.seed(self.folder / "hall", "hall", TABLES)
+                await processes.seed(self.folder / "hall", "hall", self.plan.tables)
                 return await stack.enter_async_context(tohit_hall(self.folder / "hall"))
 
             async with asyncio.TaskGroup() as group:
@@ -71,7 +78,7 @@ class Run:
 
     async def _seat(self, halls: list[Hall]) -> None:
         """In step, so that the servers hold the same number of streams if time runs short."""
-        for _ in range(TABLES // TABLES_AT_ONCE):
+        for _ in range(self.plan.tables // TABLES_AT_ONCE):
             async with asyncio.TaskGroup() as group:
                 for hall in halls:
                     group.create_task(hall.seat(TABLES_AT_ONCE))
@@ -94,6 +101,18 @@ class Run:
             if "history" in self.wanted:
                 self.figures |= await measures.history(short, long, self.plan)
             self.figures["errors"] |= {"short log": short.errors, "long log": long.errors}
+
+    async def _fights(self) -> None:
+        folder = self.folder / "fights"
+        await processes.seed(folder, "fights", SMALL_TABLE, LARGE_TABLE)
+        rolls = json.loads((folder / "rolls.json").read_text())
+        async with tohit_hall(folder) as hall:
+            await hall.seat(len(rolls))
+            if "size" in self.wanted:
+                self.figures |= await fights.size(hall, rolls, self.plan)
+            if "abilities" in self.wanted:
+                self.figures |= await fights.abilities(hall, rolls, self.plan)
+            self.figures["errors"]["fights"] = hall.errors
 
     @asynccontextmanager
     async def _while_there_is_time(self):

@@ -33,6 +33,11 @@ class Form:
         """What its owner sees, less how hurt each target is, which the page copies from the roster by itself."""
         return TARGET_HINT.sub(r"\1", HIDDEN.sub("", self.drawn))
 
+    def holds(self, choices: dict[str, list[str]]) -> bool:
+        return {each for each in self.fields if each[0] in choices} == {
+            (name, value) for name, values in choices.items() for value in values
+        }
+
 
 def form_in(page: str) -> Form:
     drawn = page.partition(OPENING)[2].partition("</form>")[0]

@@ -128,10 +128,10 @@ class Hall:
 
 
 @asynccontextmanager
-async def tohit_hall(folder: Path) -> AsyncIterator[Hall]:
+async def tohit_hall(folder: Path, workers: int = 1, database: str = "") -> AsyncIterator[Hall]:
     """Serves a folder that has been seeded."""
     seeded = json.loads((folder / "tables.json").read_text())
-    async with processes.tohit(folder) as server:
+    async with processes.tohit(folder, workers, database) as server:
         tables = [Table(server.port, roller=number % ROLLERS, **each) for number, each in enumerate(seeded)]
         hall = Hall(server, tables)
         try:

@@ -16,24 +16,28 @@ Figures = dict[str, Any]
 ASKED = ("form", "form_changed", "odds_changed", "cards", "here", "roller_form", "roller_cards")
 
 
-async def latency(halls: dict[str, Hall], plan: Plan) -> Figures:
+async def paced(halls: dict[str, Hall], plan: Plan) -> Figures:
     waits, cpu = defaultdict(list), defaultdict(float)
-    tally = halls["ours"].tally()
     for _ in range(plan.rounds):
         for name, hall in halls.items():
             before = hall.server.cpu_seconds()
             waits[name] += await hall.paced(plan.paced_seconds, plan.backlog)
             cpu[name] += hall.server.cpu_seconds() - before
-    sides = {
+    return {
         name: {
             "attacks": len(each),
             "overloaded": halls[name].overloaded,
-            "p50_ms": _ms(_percentile(each, 50)),
-            "p99_ms": _ms(_percentile(each, 99)),
-            "cpu_ms_each": _ms(cpu[name] / len(each)),
+            "p50_ms": ms(_percentile(each, 50)),
+            "p99_ms": ms(_percentile(each, 99)),
+            "cpu_ms_each": ms(cpu[name] / len(each)),
         }
         for name, each in waits.items()
     }
+
+
+async def latency(halls: dict[str, Hall], plan: Plan) -> Figures:
+    tally = halls["ours"].tally()
+    sides = await paced(halls, plan)
     return {
         "latency": {"rate": RATE, **sides},
         "p99_ratio": _ours_over_baseline(sides, "p99_ms"),
@@ -43,16 +47,16 @@ async def latency(halls: dict[str, Hall], plan: Plan) -> Figures:
 
 def requests_in(tally: Counter[str]) -> Figures:
     """What pages asked for by themselves. All but `here` and the roller's are other viewers' answers to a roll."""
-    each = {kind: _ratio(tally[kind], tally["rolls"]) for kind in ASKED}
+    each = {kind: ratio(tally[kind], tally["rolls"]) for kind in ASKED}
     return {"rolls": tally["rolls"], "total": {kind: tally[kind] for kind in ASKED}, "each_roll": each}
 
 
 def memory(halls: dict[str, Hall]) -> Figures:
-    sides = {name: _holding(hall) for name, hall in halls.items()}
+    sides = {name: holding(hall) for name, hall in halls.items()}
     return {"memory": sides, "memory_ratio": _ours_over_baseline(sides, "memory_mb")}
 
 
-async def throughput(halls: dict[str, Hall], plan: Plan) -> Figures:
+async def flat_out(halls: dict[str, Hall], plan: Plan) -> Figures:
     rates = {name: defaultdict(list) for name in halls}
     for at_once in plan.at_once * plan.rounds:
         for name, hall in halls.items():
@@ -61,14 +65,19 @@ async def throughput(halls: dict[str, Hall], plan: Plan) -> Figures:
     for name, found in rates.items():
         medians = {at_once: round(median(each), 1) for at_once, each in found.items()}
         sides[name] = {"per_second": max(medians.values()), "by_attacks_in_flight": medians}
+    return sides
+
+
+async def throughput(halls: dict[str, Hall], plan: Plan) -> Figures:
+    sides = await flat_out(halls, plan)
     return {"throughput": sides, "throughput_ratio": _ours_over_baseline(sides, "per_second")}
 
 
 async def crowd(hall: Hall, plan: Plan) -> Figures:
-    before = _holding(hall)
+    before = holding(hall)
     await hall.fill(plan.crowd)
     await hall.attack(plan.crowd_attacks)
-    return {"crowd": {"wanted": plan.crowd, "before": before, "after": _holding(hall)}}
+    return {"crowd": {"wanted": plan.crowd, "before": before, "after": holding(hall)}}
 
 
 async def history(short: Hall, long: Hall, plan: Plan) -> Figures:
@@ -88,8 +97,8 @@ async def history(short: Hall, long: Hall, plan: Plan) -> Figures:
             times["page"][name].append(time.perf_counter() - start)
     figures: Figures = {"short": SHORT_LOG, "long": plan.long_log}
     for action, found in times.items():
-        medians = {name: _ms(median(found[name])) for name in tables}
-        figures[action] = medians | {"ratio": _ratio(medians["long_ms"], medians["short_ms"])}
+        medians = {name: ms(median(found[name])) for name in tables}
+        figures[action] = medians | {"ratio": ratio(medians["long_ms"], medians["short_ms"])}
     return {"history": figures}
 
 
@@ -98,7 +107,7 @@ async def page(hall: Hall) -> Figures:
     return {"page": {"kb": round(sum(files.values()) / 1000, 1), "bytes": files}}
 
 
-def _holding(hall: Hall) -> Figures:
+def holding(hall: Hall) -> Figures:
     return {"streams": hall.open_streams, **hall.server.usage()}
 
 
@@ -106,13 +115,13 @@ def _percentile(values: list[float], percent: int) -> float:
     return sorted(values)[math.ceil(len(values) * percent / 100) - 1]
 
 
-def _ms(seconds: float) -> float | None:
+def ms(seconds: float) -> float | None:
     return round(seconds * 1000, 2) if math.isfinite(seconds) else None
 
 
 def _ours_over_baseline(sides: Figures, key: str) -> float | None:
-    return _ratio(sides["ours"][key], sides["baseline"][key])
+    return ratio(sides["ours"][key], sides["baseline"][key])
 
 
-def _ratio(over: float | None, under: float | None) -> float | None:
+def ratio(over: float | None, under: float | None) -> float | None:
     return round(over / under, 3) if over is not None and under else None

@@ -5,12 +5,16 @@ import platform
 import re
 import sqlite3
 from collections.abc import Iterator
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+from . import measures
+from .fights import AGAINST
 from .measures import Figures
-from .plan import TABLES
+from .plan import SPELL_TARGETS, TABLES
+from .workers import COUNTS
 
 
 class Row(NamedTuple):
@@ -56,6 +60,8 @@ def as_text(figures: Figures) -> str:
         lines.append(f"Could not keep up, so the delay would have kept growing: {', '.join(behind)}.")
     if figures.get("tables", TABLES) < TABLES:
         lines.append(f"There was time to seat only {figures['tables']} of {TABLES} tables.")
+    if "workers" in figures and figures["workers"] is None:
+        lines.append("Not measured, since PostgreSQL or psycopg is not installed: workers.")
     if figures["out_of_time"]:
         lines.append(f"Not measured, for lack of time: {', '.join(figures['out_of_time'])}.")
     if stacks := [f"{side}, {each['loop']} and {each['parser']}" for side, each in figures.get("stack", {}).items()]:
@@ -102,12 +108,50 @@ def _rows(figures: Figures) -> Iterator[Row]:
     if found := figures.get("page"):
         measure = f"First load of the phone page, {len(found['bytes'])} files"
         yield Row(measure, _shown(found["kb"], "kB"), target="under 100 kB", key="page", met=found["kb"] < 100)
+    if found := figures.get("size"):
+        large, small = found["large"], found["small"]
+        for key, measure, name, unit in (
+            (
+                "size_cpu",
+                f"CPU for a roll with {large['creatures']} creatures, against {small['creatures']}",
+                "cpu_ms_each",
+                "ms",
+            ),
+            ("size_bytes", "  streamed to all six viewers", "bytes_each", "B"),
+        ):
+            yield judged(_beside(measure, large, small, name, unit), key, "1.3 or less", high=1.3)
+        yield _beside("  streamed to the GM", large, small, "gm_bytes_each", "B")
+        yield _beside("  POST to the last viewer, p50", large, small, "p50_ms", "ms")
+        yield Row("  other viewers' requests", *(_each(side["requests"], "form", "cards") for side in (large, small)))
+    if found := figures.get("abilities"):
+        for name, title in (("multiattack", "a Multiattack"), ("spell", f"a spell on {SPELL_TARGETS} targets")):
+            ours, plain = found[name], found[AGAINST[name]]
+            yield _beside(f"CPU for {title}, against a plain attack", ours, plain, "cpu_ms_each", "ms")
+            yield _beside("  POST to the last viewer, p50", ours, plain, "p50_ms", "ms")
+    if found := figures.get("workers"):
+        yield from _workers(found)
+
+
+def _workers(found: Figures) -> Iterator[Row]:
+    sqlite = found["servers"]["sqlite_1"]
+    for count in COUNTS:
+        ours = found["servers"][f"postgresql_{count}"]
+        yield _beside(
+            f"Most attacks a second, PostgreSQL with --workers {count}, against SQLite", ours, sqlite, "per_second"
+        )
+        behind = ", falling behind" * (ours["overloaded"] or sqlite["overloaded"])
+        yield _beside(f"  p99 at {found['rate']} attacks/s{behind}", ours, sqlite, "p99_ms", "ms")
+        yield _beside("  server's CPU for each", ours, sqlite, "cpu_ms_each", "ms")
+        yield _beside(f"  memory at {ours['streams']:,} streams", ours, sqlite, "memory_mb", "MB")
+    yield Row("PostgreSQL's own CPU for each attack", _shown(found["postgresql_cpu_ms_each"], "ms"))
+
+
+def _beside(measure: str, ours: Figures, other: Figures, key: str, unit: str = "") -> Row:
+    return Row(measure, _shown(ours[key], unit), _shown(other[key], unit), measures.ratio(ours[key], other[key]))
 
 
 def _requests(found: Figures, measure: str) -> Iterator[Row]:
-    def each(*kinds: str) -> str:
-        return f"{sum(found['total'][kind] for kind in kinds) / found['rolls']:.3f}" if found["rolls"] else "failed"
-
+    each = partial(_each, found)
     yield Row(measure, each("form", "cards"))
     yield Row("  for the form", each("form"))
     yield Row("    which came back different", each("form_changed"))
@@ -116,6 +160,12 @@ def _requests(found: Figures, measure: str) -> Iterator[Row]:
     yield Row("  besides, the roller's own", each("roller_form", "roller_cards"))
     if found["total"]["here"]:
         yield Row("  besides, saying that they are here", each("here"))
+
+
+def _each(requests: Figures, *kinds: str) -> str:
+    return (
+        f"{sum(requests['total'][kind] for kind in kinds) / requests['rolls']:.3f}" if requests["rolls"] else "failed"
+    )
 
 
 def _crowd(found: Figures, sound: bool) -> Iterator[Row]:

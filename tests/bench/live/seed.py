@@ -2,6 +2,7 @@
 
 hall TABLES: that many tables, with empty logs.
 history SHORT LONG FOLDER: one table with LONG entries, and in FOLDER a copy made when it had SHORT.
+fights CREATURES...: a table of each size, in a fight. The rolls to make there are left in rolls.json.
 neighbours LONG: one table with LONG entries, and one with none.
 """
 
@@ -10,6 +11,7 @@ import json
 import os
 import shutil
 import sys
+from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
@@ -40,6 +42,8 @@ from combat.rules.samples import samples
 from combat.rules.tracks import fold
 from config.hosting.database import migrate
 
+from .seed_fight import rolls_at, start_fight
+
 RULESET = "5e"
 PLAYERS = 4
 HIT_POINTS = 99_999
@@ -47,17 +51,23 @@ REAL_ATTACKS = 39
 BATCH = 2_000
 
 
-def add_table(number: int) -> Campaign:
-    """The demo's fight, in which nobody falls and no supply runs out."""
+def add_table(number: int, creatures: int = 0) -> Campaign:
+    """The demo's fight, in which nobody falls and no supply runs out. More foes bring it up to `creatures`."""
     found = samples(find_ruleset(RULESET))
     owner = User.objects.create(username=f"gm{number}", is_staff=True)
     campaign = Campaign.objects.create(owner=owner, name=f"Table {number}", ruleset=RULESET)
     cast = [(hero, hero.name, "") for hero in found.party[:PLAYERS]]
+    copies = Counter(found.fight)
+    more = max(0, creatures - len(cast) - copies.total())
+    copies.update(foe.name for foe in itertools.islice(itertools.cycle(found.foes), more))
     for foe in found.foes:
-        cast += [(foe, f"{foe.name} {copy + 1}", foe.name) for copy in range(found.fight.get(foe.name, 0))]
+        cast += [(foe, f"{foe.name} {copy + 1}", foe.name) for copy in range(copies[foe.name])]
     characters, weapons = [], []
     for sample, name, group in cast:
         sheet = {key: value for key, value in sample.sheet.items() if key != "supplies"} | {"max_hp": HIT_POINTS}
+        if creatures:
+            # So that a spell can be cast for ever.
+            sheet.pop("slots_by_class", None)
         characters.append(Character(campaign=campaign, name=name, role=sample.role, group=group, sheet=sheet))
         weapons += [
             Weapon(character=characters[-1], name=weapon, stats=stats) for weapon, stats in sample.weapons.items()
@@ -73,7 +83,9 @@ def seats_at(campaign: Campaign) -> list[dict[str, object]]:
     client = Client()
     client.force_login(campaign.owner)
     seats = [(access.gm_of(campaign), client.cookies)]
-    for seat in Seat.objects.filter(character__campaign=campaign).select_related("character__campaign"):
+    for seat in (
+        Seat.objects.filter(character__campaign=campaign).select_related("character__campaign").order_by("character_id")
+    ):
         joined = HttpResponse()
         access.remember(joined, seat)
         seats.append((access.player_in(seat, campaign.key), joined.cookies))
@@ -147,6 +159,14 @@ def history(short: str, long: str, folder: str) -> None:
     describe([campaign])
 
 
+def fights(*sizes: str) -> None:
+    campaigns = [add_table(number, int(creatures)) for number, creatures in enumerate(sizes)]
+    for campaign in campaigns:
+        start_fight(campaign)
+    (settings.DATA_DIR / "rolls.json").write_text(json.dumps([rolls_at(each) for each in campaigns]))
+    describe(campaigns)
+
+
 def neighbours(long: str) -> None:
     campaign = add_table(0)
     play(campaign)
@@ -156,4 +176,4 @@ def neighbours(long: str) -> None:
 
 if __name__ == "__main__":
     migrate()
-    {"hall": hall, "history": history, "neighbours": neighbours}[sys.argv[1]](*sys.argv[2:])
+    {"hall": hall, "history": history, "fights": fights, "neighbours": neighbours}[sys.argv[1]](*sys.argv[2:])
