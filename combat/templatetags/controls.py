@@ -80,4 +80,5 @@ def control(field: BoundField) -> SafeString:
 @register.filter
 def shortened(label: str) -> SafeString:
     """Where there is little room, only its first three letters are in view."""
-    return format_html('<span class="name"><span>{}<span class="rest">{}</span></span></span>', label[:3], label[3:])
+    html = '<span class="name"><span class="short" aria-hidden="true">{}</span><span class="full">{}</span></span>'
+    return format_html(html, label[:3], label)

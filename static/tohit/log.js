@@ -8,13 +8,14 @@ const log = document.getElementById("log");
 const scroller = document.getElementById("scroller");
 const earlier = document.getElementById("earlier");
 const order = (card) => Number(card.dataset.order);
+const isAtEnd = () => scroller.scrollTop > -48;
+let bottom = scroller.getBoundingClientRect().bottom;
 let rereading = 0;
 let streamed = new Set(); // The ids of cards that have come live since a page was asked for, and so are newer than it.
 
 export function showCards(cards, { live, gone = [] }) {
-  const atEnd = scroller.scrollTop > -48;
   const top = scroller.getBoundingClientRect().top;
-  const anchor = atEnd ? null : [...log.children].find((card) => !gone.includes(card) && card.getBoundingClientRect().bottom > top);
+  const anchor = isAtEnd() ? null : [...log.children].find((card) => !gone.includes(card) && card.getBoundingClientRect().bottom > top);
   const before = anchor?.getBoundingClientRect().top;
   const said = [];
   for (const card of gone) card.remove();
@@ -94,3 +95,10 @@ function announce(sentences) {
   announcer.textContent = "";
   announcer.append(...latest);
 }
+
+// The log hangs from its foot, which moves when the form under it grows or a question takes its place.
+new ResizeObserver(() => {
+  const was = bottom;
+  bottom = scroller.getBoundingClientRect().bottom;
+  if (!isAtEnd()) scroller.scrollTop += bottom - was;
+}).observe(scroller);

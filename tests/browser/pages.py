@@ -53,6 +53,11 @@ def more(page):
     return attack_form(page)
 
 
+def put_off(page):
+    """The question that has taken the form's place."""
+    page.locator(".question > summary").click()
+
+
 def next_turn(gm, whose):
     gm.get_by_role("button", name="Next turn").click()
     expect(gm.locator("#turn")).to_contain_text(whose)

@@ -85,12 +85,12 @@ def test_an_update_keeps_a_half_filled_form_its_focus_and_the_readers_place(scre
     bonus.fill("1d4")
 
     make_character(campaign, "Wolf", "npc")
-    expect(attack_form(phone).get_by_role("radio", name="Wolf")).to_be_attached()
+    expect(attack_form(phone).get_by_role("radio", name="Wolf", include_hidden=True)).to_be_attached()
     assert people.gm(campaign).post("note/", text="A howl.") == ""
     expect(cards(phone)).to_have_count(13)
     expect(bonus).to_be_focused()
     expect(bonus).to_have_value("1d4")
-    expect(attack_form(phone).get_by_role("radio", name="Club")).to_be_checked()
+    expect(attack_form(phone).get_by_role("radio", name="Club", include_hidden=True)).to_be_checked()
     assert cards(phone).nth(7).bounding_box()["y"] == pytest.approx(reading["y"], abs=1)
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.building import make_character
 from tests.web import people
 
-from .pages import act, attack, attack_form, cards, choose, dialog, figure, more, next_turn, submit
+from .pages import act, attack, attack_form, cards, choose, dialog, figure, more, next_turn, put_off, submit
 from .party import evening_campaign
 
 
@@ -35,6 +35,7 @@ def test_a_secret_check_is_revealed_later_in_its_place(screens, campaign, dice):
     mine, gms, others = act(odo, odo.get_by_role("button", name="Wisdom").click, gm, wren)
     expect(gms).to_have_accessible_name("Odo, Wisdom: 16.")
     expect(mine).to_have_accessible_name("Odo, Wisdom.")
+    put_off(wren)
     attack(wren)
     expect(others).to_have_count(0)
 
@@ -50,7 +51,7 @@ def test_sneak_attack_joins_the_same_card_and_only_lasting_modifiers_stay(screen
     dice.next(d20=[4, 10], d4=[2], d8=[5], d6=[3, 4])
     card = attack(wren)
     expect(card).to_have_accessible_name("Wren, Rapier: at Ogre, 17, hit, 8 piercing.")
-    expect(attack_form(wren).get_by_role("spinbutton", name="Advantage", exact=True)).to_have_value("0")
+    expect(attack_form(wren).get_by_role("checkbox", name="Advantage", exact=True)).not_to_be_checked()
     expect(attack_form(wren).get_by_label("Bonus to the roll")).to_have_value("1d4 bless")
 
     fix(card).get_by_label("Extra damage").fill("2d6")

@@ -99,7 +99,7 @@ class Evening:
         for number in range(1, 7):
             expect(figure(gm, f"Goblin {number}")).to_contain_text("30 / 30 HP")
         expect(figure(gm, "Shaman")).to_contain_text("hidden")
-        expect(gm.locator("#roster .initiative")).to_have_text(["3"] * 6 + ["2", "1"])
+        expect(gm.locator("#roster .initiative")).to_have_text(["3", "2", "1"])
 
         for phone in (self.wizard, self.fighter):
             act(phone, phone.get_by_role("button", name="Initiative").click)
@@ -162,7 +162,7 @@ class Evening:
         self.dice.next(d6=[3, 3, 3, 3, 3, 4, 4, 4], d20=[14, 14, 13, 14, 14, 14, 14])
         _, card = attack(wizard, self.gm)
         expect(card.locator(".damage .total")).to_have_text(["13", "13", "27", "13", "13", "13", "6"])
-        expect(card.locator(".damage .die")).to_have_count(8)
+        expect(card.locator(".die.d6")).to_have_count(8)
         expect(figure(self.gm, "Ogre")).to_contain_text("53 / 59")
         card.get_by_role("button", name="Undo").click()
         expect(figure(self.gm, "Ogre")).to_contain_text("59 / 59")

@@ -153,3 +153,9 @@ def test_sound_is_off_until_this_screen_asks_for_it(screens, owner):
     other = screens.gm(t.campaign)
     expect(other.locator("#sound")).to_have_attribute("aria-pressed", "false")
     assert people.screen(t.campaign).get().text.count('aria-pressed="false"') == 1
+
+
+def test_on_a_phone_the_gms_header_takes_a_quarter_at_most(screens, demo):
+    campaign = demo("5e")
+    play_opening(campaign)
+    assert screens.gm(campaign, SMALL_PHONE).get_by_role("banner").bounding_box()["height"] < 160

@@ -81,7 +81,8 @@ def test_long_names_thirty_foes_and_twelve_weapons_fit_the_smallest_phone(screen
     people.gm(campaign).do("next-turn/")
     gm = screens.gm(campaign, SMALL_PHONE)
     assert misfits(gm) == []
-    assert gm.get_by_role("banner").bounding_box()["height"] < 160
+    expect(gm.get_by_role("banner")).to_contain_text(f"{LONG_NAME} {LONG_NAME} · round 1")
+    expect(cards(gm).last).to_be_in_viewport(ratio=0.99)
 
 
 def test_with_nothing_at_all_each_screen_says_what_to_do_next(screens, owner):

@@ -100,8 +100,7 @@ def test_a_request_is_answered_with_real_dice_where_the_campaign_allows(screens,
     wren = screens.player(campaign, "Wren")
     dice.next(d4=[1])
     if real_dice:
-        choose(more(wren), "Real dice", "checkbox")
-        wren.keyboard.press("Escape")
+        choose(wren.locator("#prompts"), "Real dice", "checkbox")
     wren.get_by_role("button", name="Initiative").click()
     if real_dice:
         dialog(wren).get_by_label("d4").fill("4")
