@@ -4,7 +4,7 @@ import math
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 from .client import Failure
@@ -22,13 +22,14 @@ WARM_UP = 2
 @dataclass
 class Costs:
     waits: list[float] = field(default_factory=list)
-    cpu: float = 0.0
+    cpu: list[float] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
 
     def figures(self) -> Figures:
         count = len(self.waits)
         return {
-            "cpu_ms_each": ms(self.cpu / count),
+            "cpu_ms_each": ms(mean(self.cpu)),
+            "cpu_ms_p50": ms(median(self.cpu)),
             "p50_ms": ms(median(self.waits)),
             "bytes_each": round(self.tally["bytes"] / count),
             "gm_bytes_each": round(self.tally["gm_bytes"] / count),
@@ -47,6 +48,8 @@ async def size(hall: Hall, rolls: list[dict[str, Any]], plan: Plan) -> Figures:
         "small": {"creatures": SMALL_TABLE} | small.figures(),
         "large": {"creatures": LARGE_TABLE} | large.figures(),
     }
+    for side, table in zip(sides.values(), hall.tables, strict=True):
+        side["form_cpu_ms"] = await _form_cpu_ms(hall, table)
     return {
         "size": sides,
         "size_cpu_ratio": ratio(sides["large"]["cpu_ms_each"], sides["small"]["cpu_ms_each"]),
@@ -67,6 +70,14 @@ async def abilities(hall: Hall, rolls: list[dict[str, Any]], plan: Plan) -> Figu
     return {"abilities": found}
 
 
+async def _form_cpu_ms(hall: Hall, table: Table) -> float | None:
+    """For one request for the form. How many of those the rolls lead to depends on what the dice give away."""
+    before = hall.server.cpu_seconds()
+    for seat in table.callers:
+        await table.draw_form(seat)
+    return ms((hall.server.cpu_seconds() - before) / len(table.callers))
+
+
 async def _roll(hall: Hall, table: Table, costs: Costs, seat: int, choices: dict[str, list[str]]) -> None:
     """Its cost includes the requests that it leads to, but not the choosing that came before."""
     roller = table.roller = table.seats[seat]
@@ -77,5 +88,5 @@ async def _roll(hall: Hall, table: Table, costs: Costs, seat: int, choices: dict
     tally, cpu, start = table.tally(), hall.server.cpu_seconds(), time.perf_counter()
     costs.waits.append((await table.attack() or math.inf) - start)
     await table.settle()
-    costs.cpu += hall.server.cpu_seconds() - cpu
+    costs.cpu.append(hall.server.cpu_seconds() - cpu)
     costs.tally += table.tally() - tally

@@ -121,6 +121,8 @@ def _rows(figures: Figures) -> Iterator[Row]:
         ):
             yield judged(_beside(measure, large, small, name, unit), key, "1.3 or less", high=1.3)
         yield _beside("  streamed to the GM", large, small, "gm_bytes_each", "B")
+        yield _beside("  CPU for the median roll", large, small, "cpu_ms_p50", "ms")
+        yield _beside("  CPU for one request for the form", large, small, "form_cpu_ms", "ms")
         yield _beside("  POST to the last viewer, p50", large, small, "p50_ms", "ms")
         yield Row("  other viewers' requests", *(_each(side["requests"], "form", "cards") for side in (large, small)))
     if found := figures.get("abilities"):
