@@ -34,8 +34,7 @@ def _worth_a_button(sight: Sight, head: LogEntry) -> Iterator[Opening]:
     """A higher slot has a button only where it adds something."""
     seen = set()
     for each in openings(sight, head):
-        grows = each.answer and (each.answer.stats.get("higher_damage") or each.answer.stats.get("higher_targets"))
-        if grows or (each.key, each.row, each.who) not in seen:
+        if each.grows_with_slot or (each.key, each.row, each.who) not in seen:
             seen.add((each.key, each.row, each.who))
             yield each
 

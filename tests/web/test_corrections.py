@@ -399,3 +399,15 @@ def test_the_dead_cannot_undo_their_way_back(owner, dice):
     t.anas.do("step/?track=hp&by=-1")
     t.adjust("damage", "39", t.ana)
     assert t.anas.offers(0) == []
+
+
+@pytest.mark.parametrize(
+    ("higher", "buttons"),
+    [({}, ["Jolt"]), ({"higher_targets": 1}, ["Jolt"]), ({"higher_damage": "1d4"}, ["Jolt 1st", "Jolt 2nd"])],
+)
+def test_an_answer_has_a_button_for_each_slot_only_where_a_higher_one_deals_more(party, dice, higher, buttons):
+    jolt = {"when": "after_my_hit", "level": 1, "damage": "1d4[lightning]"} | higher
+    t = party("5e", ana={"slots": [2, 2], "weapons": {"Sword": SWORD, "Jolt": jolt}})
+    dice.next(d20=[15])
+    t.anas.attack(t.ogre)
+    assert [label for label in t.anas.offers() if label.startswith("Jolt")] == buttons

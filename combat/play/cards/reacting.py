@@ -43,6 +43,11 @@ class Opening(NamedTuple):
     def slot(self) -> int:
         return self.answer.slot if self.answer else 0
 
+    @property
+    def grows_with_slot(self) -> bool:
+        """An answer has only the one target, so only more damage counts."""
+        return self.answer is not None and "higher_damage" in self.answer.stats
+
 
 @dataclass(frozen=True)
 class React(CardCommand):
