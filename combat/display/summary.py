@@ -9,7 +9,7 @@ from ..rules.dice.wording import Style, in_words
 from ..rules.errors import RulesError
 from ..rules.expression import Part, Sum, has_dice
 from ..rules.fields import Record
-from ..rules.resolve import plan_attack, shots_of
+from ..rules.resolve import plan_attack, save_difficulty, shots_of
 from ..rules.ruleset import Check, Ruleset, SomeAttempt
 from ..rules.terms import Outcome, Plan, Term, summed
 
@@ -41,7 +41,7 @@ def _summary(rules: Ruleset, house: Record, role: Role, sheet: Sheet, weapon: We
         bonus = _bonus(plan_attack(rules, attack))
         damage, shots = _tidied(list(rules.damage(attack, Outcome("hit"))), style), shots_of(rules, attack)
         if weapon.allows_save:
-            bonus = f"DC {weapon.save_dc or rules.save_dc(attack)}"
+            bonus = f"DC {save_difficulty(rules, attack)}"
     except RulesError:
         return ""
     if weapon.gives == "nothing":

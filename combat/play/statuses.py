@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from ..log.scene import Scene
 from ..log.sight import Sight
+from ..rules.abilities.lasting import TIMED
 from ..rules.creature import Ruling, Status, note_on, ruling
 from ..rules.dice.notation import Secrecy
 from ..rules.errors import Refused
@@ -30,16 +31,13 @@ class Duration:
             raise Refused("These rules count no rounds.")
 
     def until(self, scene: Scene, bearer: str) -> tuple[str, ...]:
-        fight, moments = scene.fight, []
-        acting = fight.turn[0] if fight.turn else bearer
-        if self.rounds:
-            last = fight.round + self.rounds
-            # It ends where in the round it began; or if that character has left, when the round after begins.
-            moments += [f"round:{last}:{acting}", f"round:{last + 1}"] if fight.turn else [f"round:{last + 1}"]
-        if self.lasts in ("turn", "this_turn"):
-            moments.append(f"turn:{bearer if self.lasts == 'turn' else acting}")
+        moments = list(scene.clock.after(self.rounds)) if self.rounds else []
+        if self.lasts == "turn":
+            moments.append(f"turn:{bearer}")
+        elif self.lasts == "this_turn":
+            moments.append(f"turn:{scene.clock.acting or bearer}")
         if moments or self.lasts == "fight":
-            return (*moments, "fight", "short")
+            return (*moments, *TIMED)
         return (self.lasts,) if self.lasts else ()
 
 

@@ -87,12 +87,18 @@ def defense_bonus(plan: Plan) -> int:
     return total_of(roll_terms(plan.defense, Dice()))
 
 
+def save_difficulty(ruleset: Ruleset, attack: SomeAttack) -> int:
+    """As printed, or else as the rules work it out."""
+    printed: int | None = attack.weapon.save_dc
+    return printed or ruleset.save_dc(attack)
+
+
 def saving_throw(ruleset: Ruleset, attack: SomeAttack, **options: bool) -> tuple[Check, SomeAttempt, int]:
     """The target's check, its attempt at it, and the difficulty."""
     chosen = ruleset.options(options)
     attempt = Attempt(actor=attack.target, options=chosen, house=attack.house, table=attack.table, facing=attack)
     attempt = replace(attempt, check=attack.weapon.save, against_spell=attack.weapon.is_spell)
-    return ruleset.check[attack.weapon.save], attempt, attack.weapon.save_dc or ruleset.save_dc(attack)
+    return ruleset.check[attack.weapon.save], attempt, save_difficulty(ruleset, attack)
 
 
 def as_save(outcome: Outcome) -> Outcome:

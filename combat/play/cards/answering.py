@@ -9,7 +9,7 @@ from ...log.state import read_fight
 from ...rules.abilities.costs import can_pay, slot_levels
 from ...rules.abilities.lasting import effect_of
 from ...rules.abilities.owned import Owned
-from ...rules.attack import Weapon
+from ...rules.attack import Weapon, names_a_save
 from ...rules.creature import Status
 from ...rules.errors import Refused
 from ...rules.resolve import Result
@@ -82,7 +82,7 @@ class Moment:
     def _kind(self) -> str:
         """Of roll: "attack", "save" or "check"."""
         if isinstance(self.declared, DeclaredCheck):
-            return "save" if self.declared.check.endswith(("_save", "_reaction")) else "check"
+            return "save" if names_a_save(self.declared.check) else "check"
         return "save" if self.result.saving else "attack"
 
     def _helps(self, effect: Status) -> bool:

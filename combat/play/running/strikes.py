@@ -12,7 +12,7 @@ from ...rules.creature import ruling
 from ...rules.damage import Damage, Portion, halved, land, own_terms
 from ...rules.dice.throwing import Dice, DiceNeeded
 from ...rules.further import UNAFFECTED, causes_of, further_save, is_exempt, is_unaffected
-from ...rules.resolve import Result, blow_of, plan_attack, roll_damage, roll_to_hit, share_taken
+from ...rules.resolve import Result, blow_of, plan_attack, roll_damage, roll_to_hit, save_difficulty, share_taken
 from ...rules.ruleset import SomeAttack
 from ...rules.terms import Outcome, Verdict, roll_terms
 from .blows import after_blow, wounds
@@ -68,7 +68,7 @@ class Strike:
         if is_unaffected(card.rules, self.attack):
             return Result(UNAFFECTED, self.target)
         if weapon.allows_save:
-            difficulty, save_id = weapon.save_dc or card.rules.save_dc(self.attack), f"{self.prefix}{self.target} "
+            difficulty, save_id = save_difficulty(card.rules, self.attack), f"{self.prefix}{self.target} "
             options = self.save_options
             return card.save(self.target, weapon.save, difficulty, save_id, "", self.attack, weapon.is_spell, **options)
         self.attack = replace(self.attack, boosts=card.boosts(self._answers("after_my_roll")))

@@ -2,7 +2,7 @@
 
 from .modifiers import bonuses, edge_term, edges, printed, typed_bonus, used_up
 from .options import Options
-from .snapshots import AnyAttack, AnyAttempt, AnyBlow, Attack, Attempt, Blow, H_co, O_co, Rider, W_co
+from .snapshots import AnyAttack, AnyAttempt, AnyBlow, Attack, Attempt, Blow, H_co, O_co, Rider, W_co, names_a_save
 from .weapon import HEALING, MAX_VOLLEY, Weapon
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "bonuses",
     "edge_term",
     "edges",
+    "names_a_save",
     "printed",
     "typed_bonus",
     "used_up",

@@ -21,6 +21,11 @@ class Rider(NamedTuple):
     slot: int = 0
 
 
+def names_a_save(check: str) -> bool:
+    """Of a check's key. Some games call a save a reaction roll."""
+    return check.endswith(("_save", "_reaction"))
+
+
 W_co = TypeVar("W_co", bound=Weapon, covariant=True)
 O_co = TypeVar("O_co", bound=Options, covariant=True)
 H_co = TypeVar("H_co", bound=Record, covariant=True)
@@ -66,7 +71,7 @@ class Attempt(Generic[S_co, O_co, H_co]):
 
     @property
     def is_save(self) -> bool:
-        return self.check.endswith(("_save", "_reaction"))
+        return names_a_save(self.check)
 
     def bears_on(self, effect: Status) -> bool:
         return effect.applies_to(self.check)
