@@ -18,7 +18,7 @@ from .damage_types import DamageTypes
 from .errors import Refused, RulesError
 from .fields import Record, unknown
 from .terms import Outcome, Plan, Term, Throw
-from .tracks import TABLE, Track
+from .tracks import STATUS, TABLE, Track  # noqa: F401 (release 0.1.0 had STATUS here)
 
 SomeAttack = Attack[Any, Any, Any, Any]
 SomeAttempt = Attempt[Any, Any, Any]
