@@ -8,7 +8,7 @@ from combat.rules.attack import Weapon
 from combat.rules.fields import Choice, Flags
 
 from .figures import Figures, Wielder, as_written, dice_of, figure_name, signed
-from .values import in_words, labelled
+from .values import labelled, value_in_words
 
 WHEN = {
     "after_my_hit": "after I hit",
@@ -49,7 +49,9 @@ def sentence_of(stats: Weapon, wielder: Wielder | None = None, brief: bool = Fal
         *_extras(stats),
     ]
     said = " ".join(f"{each[0].upper()}{each[1:]}." for each in sentences if each)
-    return said if result or further else _joined(" ", said or BY_HAND, in_words(stats.fields["text"], stats.text))
+    return (
+        said if result or further else _joined(" ", said or BY_HAND, value_in_words(stats.fields["text"], stats.text))
+    )
 
 
 def _joined(between: str, *parts: str | Iterable[str]) -> str:
@@ -69,7 +71,7 @@ def _counted(count: int, thing: str) -> str:
 
 
 def _chosen(stats: Weapon, name: str) -> str:
-    return in_words(stats.fields[name], stats[name])
+    return value_in_words(stats.fields[name], stats[name])
 
 
 def _is_rolled(stats: Weapon) -> bool:
@@ -222,4 +224,4 @@ def _extras(stats: Weapon) -> Iterator[str]:
     for name, rule in stats.fields.items():
         is_said = rule.group or isinstance(rule, Flags)
         if is_said and name not in Ability.fields and stats[name] != rule.default:
-            yield in_words(rule, stats[name]) if isinstance(rule, Flags) else labelled(rule, stats[name])
+            yield value_in_words(rule, stats[name]) if isinstance(rule, Flags) else labelled(rule, stats[name])

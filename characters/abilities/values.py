@@ -11,7 +11,7 @@ from .figures import dice_of
 LONGEST_TEXT = 160
 
 
-def in_words(rule: Field[Any], value: Any) -> str:
+def value_in_words(rule: Field[Any], value: Any) -> str:
     match rule:
         case Toggle():
             return "yes" if value else "no"
@@ -31,4 +31,4 @@ def labelled(rule: Field[Any], value: Any) -> str:
     """A ticked box needs only its label, and a long text only its length."""
     if isinstance(rule, Text) and len(value) > LONGEST_TEXT:
         return f"{rule.label}: {len(value.split()):,} words"
-    return rule.label if value is True else f"{rule.label}: {in_words(rule, value)}"
+    return rule.label if value is True else f"{rule.label}: {value_in_words(rule, value)}"

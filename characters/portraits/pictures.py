@@ -18,7 +18,7 @@ MAX_MEGAPIXELS = {"JPEG": 65, "PNG": 65, "GIF": 65, "WEBP": 17, "AVIF": 17}
 KINDS = "JPEG, PNG, GIF, WebP or AVIF"
 TOO_MANY_BYTES = f"That file is too large: the limit for a portrait is {MAX_BYTES // 1024**2} MB."
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
-DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error)
+BROKEN_FILE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error)
 """What Pillow's readers raise for a broken file."""
 
 # Our own limit is lower, and its message goes to whoever sent the file.
@@ -43,7 +43,7 @@ def square_of(file: IO[bytes]) -> bytes:
                 picture.close()
     except Image.DecompressionBombError:
         raise BadPicture(f"That picture is too large: the limit is {MAX_MEGAPIXELS['JPEG']} megapixels.") from None
-    except DAMAGE:
+    except BROKEN_FILE:
         raise BadPicture("That picture is damaged or cut short.") from None
     square.info.clear()
     square.save(encoded := io.BytesIO(), "WEBP", quality=82)
@@ -103,6 +103,6 @@ def _in_srgb(square: Image.Image, original: Image.Image) -> Image.Image:
 
 def _upright(square: Image.Image, original: Image.Image) -> Image.Image:
     """A picture whose EXIF cannot be read is taken as it lies."""
-    with suppress(*DAMAGE):
+    with suppress(*BROKEN_FILE):
         square.getexif()[ExifTags.Base.Orientation] = original.getexif().get(ExifTags.Base.Orientation, 1)
     return ImageOps.exif_transpose(square)

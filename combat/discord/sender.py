@@ -8,12 +8,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from django.db import Error, connection
 
 from ..models import LogPosition
-from . import client, turns
+from . import client, leases
 from .client import Answer
-from .turns import Turn
+from .leases import Lease
 
 POLL_SECONDS = 0.5
-RENEW_SECONDS = turns.LEASE.total_seconds() / 3
+RENEW_SECONDS = leases.LEASE_TIME.total_seconds() / 3
 AT_ONCE = 8
 """Requests, each to another webhook. Their threads never touch the database."""
 STOP_SECONDS = 2
@@ -25,7 +25,7 @@ class Sender(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="discord", daemon=True)
         self._requests = ThreadPoolExecutor(AT_ONCE, "discord-request")
-        self._under_way: dict[Future[Answer], Turn] = {}
+        self._under_way: dict[Future[Answer], Lease] = {}
         self._answered = threading.Event()
         self._stopping = False
         self._renewed = time.monotonic()
@@ -50,28 +50,28 @@ class Sender(threading.Thread):
 
     def _record_answers(self) -> None:
         for request in [each for each in self._under_way if each.done()]:
-            turns.finish(self._under_way[request], _answer_to(request))
+            leases.finish(self._under_way[request], _answer_to(request))
             del self._under_way[request]
         if time.monotonic() > self._renewed + RENEW_SECONDS:
-            for turn in self._under_way.values():
-                turns.renew(turn)
+            for lease in self._under_way.values():
+                leases.renew(lease)
             self._renewed = time.monotonic()
 
     def _make_requests(self) -> None:
-        busy = {turn.webhook.pk for turn in self._under_way.values()}
-        for webhook_id in turns.needing_a_turn():
+        busy = {lease.webhook.pk for lease in self._under_way.values()}
+        for webhook_id in leases.with_work_to_do():
             # No request is queued, or its card could be made secret while it waited.
             if self._stopping or len(self._under_way) == AT_ONCE:
                 return
-            if webhook_id not in busy and (turn := _begin(webhook_id)):
-                request = self._requests.submit(client.send, turn.webhook.address, turn.step)
-                self._under_way[request] = turn
+            if webhook_id not in busy and (lease := _begin(webhook_id)):
+                request = self._requests.submit(client.send, lease.webhook.address, lease.step)
+                self._under_way[request] = lease
                 request.add_done_callback(lambda _: self._answered.set())
 
 
-def _begin(webhook_id: int) -> Turn | None:
+def _begin(webhook_id: int) -> Lease | None:
     try:
-        return turns.begin(webhook_id)
+        return leases.begin(webhook_id)
     except LogPosition.DoesNotExist:
         return None
     except Error:
@@ -79,7 +79,7 @@ def _begin(webhook_id: int) -> Turn | None:
     except Exception:
         # One campaign's fault must not end the thread that serves them all.
         logger.exception("Could not make the messages for Discord; trying again in a minute.")
-        turns.set_aside(webhook_id)
+        leases.set_aside(webhook_id)
         return None
 
 

@@ -6,7 +6,7 @@ from http.client import HTTPSConnection
 import pytest
 from django.utils import timezone
 
-from combat.discord import client, turns
+from combat.discord import client, leases
 from combat.discord.models import Webhook
 from tests.web.party import Party
 
@@ -51,10 +51,10 @@ def ask(party, what, **data):
 def deliver():
     """Takes every turn that a sender would take now."""
     for _ in range(500):
-        if not (waiting := turns.needing_a_turn()):
+        if not (waiting := leases.with_work_to_do()):
             return
-        for turn in filter(None, map(turns.begin, waiting)):
-            turns.finish(turn, client.send(turn.webhook.address, turn.step))
+        for turn in filter(None, map(leases.begin, waiting)):
+            leases.finish(turn, client.send(turn.webhook.address, turn.step))
     pytest.fail("The sender never comes to rest.")
 
 

@@ -8,7 +8,7 @@ import threading
 import pytest
 import trustme
 
-from combat.discord import client, turns
+from combat.discord import client, leases
 from combat.discord.models import Webhook
 from combat.discord.status import status_of
 from tests.server.hosts import PATIENCE
@@ -75,8 +75,8 @@ def test_an_outage_is_tried_less_and_less_often_and_then_all_goes_out_in_order(t
     waits = []
     for code in (500, 502, 503, 403, 504, 500, 500):
         discord.answer_next(code, b"<html>")
-        turn = turns.begin(Webhook.objects.get().pk)
-        turns.finish(turn, client.send(turn.webhook.address, turn.step))
+        turn = leases.begin(Webhook.objects.get().pk)
+        leases.finish(turn, client.send(turn.webhook.address, turn.step))
         waits.append(seconds_to_wait())
         let_time_pass()
     assert waits == [2, 4, 8, 16, 32, 60, 60]
@@ -102,7 +102,7 @@ def test_silence_is_given_up_on(table, discord, monkeypatch):
     let_go = threading.Event()
     discord.on_request = lambda _: let_go.wait(PATIENCE)
     write(table, "One")
-    turn = turns.begin(Webhook.objects.get().pk)
+    turn = leases.begin(Webhook.objects.get().pk)
     answer = client.send(turn.webhook.address, turn.step)
     let_go.set()
     assert (answer.result, "did not answer" in answer.failure) == ("outage", True)
@@ -190,30 +190,30 @@ def test_a_host_that_the_operator_no_longer_allows_gets_nothing(table, discord, 
 def test_a_lease_keeps_others_off_until_it_runs_out_and_a_late_answer_then_counts_for_nothing(table, discord):
     write(table, "One")
     webhook = Webhook.objects.get().pk
-    stalled = turns.begin(webhook)
-    assert (turns.needing_a_turn(), turns.begin(webhook)) == ([], None)
+    stalled = leases.begin(webhook)
+    assert (leases.with_work_to_do(), leases.begin(webhook)) == ([], None)
     let_time_pass()
-    turns.renew(stalled)
-    assert turns.begin(webhook) is None
+    leases.renew(stalled)
+    assert leases.begin(webhook) is None
     let_time_pass()
     assert notes(discord) == ["One"]
-    turns.finish(stalled, client.Answer("stopped", "Too late."))
+    leases.finish(stalled, client.Answer("stopped", "Too late."))
     assert status(table).health == "working"
 
 
 def test_a_card_made_secret_while_its_request_is_under_way_is_deleted(table, discord):
     roll_in_the_open(table)
-    turn = turns.begin(Webhook.objects.get().pk)
+    turn = leases.begin(Webhook.objects.get().pk)
     make_secret(table)
-    turns.finish(turn, client.send(turn.webhook.address, turn.step))
+    leases.finish(turn, client.send(turn.webhook.address, turn.step))
     assert (notes(discord), discord.methods) == ([], ["POST", "DELETE"])
 
 
 def test_another_address_starts_afresh_even_with_a_request_under_way(table, discord):
     write(table, "One", "Two")
-    turn = turns.begin(Webhook.objects.get().pk)
+    turn = leases.begin(Webhook.objects.get().pk)
     connect(table, f"{discord.address(2)}?thread_id=77")
-    turns.finish(turn, client.send(turn.webhook.address, turn.step))
+    leases.finish(turn, client.send(turn.webhook.address, turn.step))
     assert table.gm.tap("Undo", card=0) == ""
     write(table, "Three")
     assert (notes(discord), notes(discord, 2)) == (["One"], ["Three"])

@@ -5,7 +5,7 @@ import threading
 import pytest
 from django.db import OperationalError
 
-from combat.discord import review, sender, turns
+from combat.discord import leases, review, sender
 from combat.discord.models import Webhook
 from combat.discord.status import status_of
 from tests.server.hosts import PATIENCE, until
@@ -67,14 +67,14 @@ def test_a_slow_webhook_keeps_its_lease_and_holds_up_neither_rolls_nor_other_cam
 
 
 def test_an_answer_is_kept_until_the_database_can_record_it(table, discord, monkeypatch):
-    finish, faults = turns.finish, [OperationalError(), OperationalError()]
+    finish, faults = leases.finish, [OperationalError(), OperationalError()]
 
     def unreliable(*args):
         if faults:
             raise faults.pop()
         finish(*args)
 
-    monkeypatch.setattr(turns, "finish", unreliable)
+    monkeypatch.setattr(leases, "finish", unreliable)
     table.gm.do("note/", text="Once")
     with senders():
         until(lambda: status_of(table.campaign.pk).health == "working", "it is recorded")

@@ -1,6 +1,6 @@
-"""A sender's turn at one webhook: catch up with the log, take the lease for one request, and record its answer.
+"""A sender's work at one webhook: catch up with the log, take the lease for one request, and record its answer.
 
-A turn reads with no lock, and then writes only if no other sender has written since. No transaction is open while
+It reads with no lock, and then writes only if no other sender has written since. No transaction is open while
 the request is made.
 """
 
@@ -22,12 +22,12 @@ from .client import Answer
 from .models import Post, Webhook
 from .steps import Step, after, next_step
 
-LEASE = timedelta(seconds=30)
+LEASE_TIME = timedelta(seconds=30)
 LONGEST_BACK_OFF = 60
 
 
 @dataclass(frozen=True)
-class Turn:
+class Lease:
     """A request that this sender alone may make."""
 
     webhook: Webhook = field(repr=False)
@@ -36,7 +36,7 @@ class Turn:
     step: Step
 
 
-def needing_a_turn() -> list[int]:
+def with_work_to_do() -> list[int]:
     """Those that have waited longest come first. A campaign that is being deleted has no log, and is left out."""
     # Most servers have no webhook, and this is far cheaper than the query below.
     if not Webhook.objects.exists():
@@ -49,7 +49,7 @@ def needing_a_turn() -> list[int]:
     return list(ready.order_by("held_until").values_list("pk", flat=True))
 
 
-def begin(webhook_id: int) -> Turn | None:
+def begin(webhook_id: int) -> Lease | None:
     """None if there is no request to make yet. The words come from the very scene that the posts were checked by."""
     webhook = Webhook.objects.filter(pk=webhook_id, is_stopped=False, held_until__lte=timezone.now()).first()
     if webhook is None:
@@ -62,8 +62,8 @@ def begin(webhook_id: int) -> Turn | None:
     while webhook.not_before <= timezone.now() and (post := _most_urgent(webhook)):
         texts = review.texts_of(sight, post)
         if step := next_step(texts, post.parts):
-            has_lease = _write(webhook, [], held_until=timezone.now() + LEASE)
-            return Turn(webhook, post, texts, step) if has_lease else None
+            has_lease = _write(webhook, [], held_until=timezone.now() + LEASE_TIME)
+            return Lease(webhook, post, texts, step) if has_lease else None
         post.due = None
         if not _write(webhook, [post]):
             break
@@ -71,7 +71,7 @@ def begin(webhook_id: int) -> Turn | None:
 
 
 def _catch_up(sight: Sight, webhook: Webhook, version: int) -> bool:
-    """Returns whether the cursor has reached the scene. A long way behind, it goes one batch a turn."""
+    """Returns whether the cursor has reached the scene. A long way behind, it goes one batch at a time."""
     scene, outlook = sight.scene, review.outlook_of(sight)
     if outlook != webhook.outlook and not _write(webhook, review.rechecked(sight, webhook), outlook=outlook):
         return False
@@ -89,14 +89,14 @@ def _most_urgent(webhook: Webhook) -> Post | None:
     return due.last() if first and first.due == Post.Due.RECHECKED else first
 
 
-def renew(turn: Turn) -> None:
+def renew(lease: Lease) -> None:
     with writers_queue():
-        _unchanged(turn.webhook).update(held_until=timezone.now() + LEASE)
+        _unchanged(lease.webhook).update(held_until=timezone.now() + LEASE_TIME)
 
 
-def finish(turn: Turn, answer: Answer) -> None:
+def finish(lease: Lease, answer: Answer) -> None:
     """Records the answer, and gives up the lease. If the database fails, it can be called again."""
-    now, webhook = timezone.now(), turn.webhook
+    now, webhook = timezone.now(), lease.webhook
     outages = webhook.outages + 1 if answer.result == "outage" else 0
     wait = max(answer.wait, min(2 ** min(outages, 10), LONGEST_BACK_OFF) if outages else 0)
     until = now + timedelta(seconds=wait)
@@ -108,8 +108,8 @@ def finish(turn: Turn, answer: Answer) -> None:
         changes["succeeded_at"] = now
     posts = []
     if answer.result in ("done", "missing", "refused"):
-        parts = after(turn.step, answer.result, answer.message, turn.post.parts)
-        posts.append(Post(pk=turn.post.pk, parts=parts, due=turn.post.due if next_step(turn.texts, parts) else None))
+        parts = after(lease.step, answer.result, answer.message, lease.post.parts)
+        posts.append(Post(pk=lease.post.pk, parts=parts, due=lease.post.due if next_step(lease.texts, parts) else None))
     _write(webhook, posts, **changes)
     if answer.is_global:
         with writers_queue():
