@@ -48,6 +48,10 @@ def run_by(user_id: int | None) -> QuerySet[Campaign]:
     return Campaign.objects.filter(Q(owner=user_id) | Q(pk__in=GM.objects.filter(user=user_id).values("campaign")))
 
 
+def runs(user_id: int | None, campaign: Campaign) -> bool:
+    return run_by(user_id).filter(pk=campaign.pk).exists()
+
+
 def proof_of(user: User) -> str:
     """Changes when a GM's password does or their account is made inactive, which ends their open streams."""
     return f"{user.pk} {user.is_active} {user.is_staff} {user.get_session_auth_hash()}"

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from combat.rules.errors import Refused
 
-from ..access import run_by
+from ..access import runs
 from ..models import Campaign
 from .models import GM, Invitation
 
@@ -32,7 +32,7 @@ def open_invitations() -> QuerySet[Invitation]:
 def _as_gm(campaign: Campaign, user_id: int) -> Iterator[None]:
     with transaction.atomic():
         campaign.lock()
-        if not run_by(user_id).filter(pk=campaign.pk).exists():
+        if not runs(user_id, campaign):
             raise PermissionDenied
         campaign.refresh_from_db(fields=["owner"])
         yield
@@ -46,7 +46,7 @@ def _as_owner(campaign: Campaign, user_id: int) -> Iterator[None]:
         yield
 
 
-def _name(campaign: Campaign, user_id: int, name: str) -> GM:
+def _save_gm(campaign: Campaign, user_id: int, name: str) -> GM:
     if name.casefold() in (each.name.casefold() for each in campaign.gms.exclude(user=user_id)):
         raise Refused(f"Another GM of this campaign goes by {name}. Choose a different name.")
     return GM.objects.update_or_create(campaign=campaign, user_id=user_id, defaults={"name": name})[0]
@@ -55,12 +55,12 @@ def _name(campaign: Campaign, user_id: int, name: str) -> GM:
 def rename(campaign: Campaign, user_id: int, name: str) -> None:
     """Earlier cards keep the name that they were made under."""
     with _as_gm(campaign, user_id):
-        _name(campaign, user_id, name)
+        _save_gm(campaign, user_id, name)
 
 
 def invite(campaign: Campaign, owner_id: int, owners_name: str) -> Invitation:
     with _as_owner(campaign, owner_id):
-        _name(campaign, owner_id, owners_name)
+        _save_gm(campaign, owner_id, owners_name)
         campaign.invitations.filter(expires_at__lte=timezone.now()).delete()
         if campaign.gms.count() + campaign.invitations.filter(taken_by=None).count() >= MOST_GMS:
             raise Refused(f"A campaign can have {MOST_GMS} GMs, counting open invitations. Withdraw or remove one.")
@@ -81,14 +81,14 @@ def accept(invitation: Invitation, user: User, name: str) -> None:
     campaign = invitation.campaign
     with transaction.atomic():
         campaign.lock()
-        if user.pk and run_by(user.pk).filter(pk=campaign.pk).exists():
+        if runs(user.pk, campaign):
             return
         if not open_invitations().filter(pk=invitation.pk).exists():
             raise Spent
         if not user.pk:
             user.is_staff, user.is_superuser = True, False
             user.save()
-        invitation.taken_by = _name(campaign, user.pk, name)
+        invitation.taken_by = _save_gm(campaign, user.pk, name)
         invitation.save(update_fields=["taken_by"])
 
 

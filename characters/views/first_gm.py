@@ -1,11 +1,9 @@
 """The one-time link that creates the first GM, so that no install ever has a default password."""
 
-from django.contrib.auth import login
-from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.cache import never_cache
@@ -14,6 +12,7 @@ from ..access import seat_of
 from ..demo import unowned_demos
 from ..limits import trying
 from ..links import through_tunnel
+from .accounts import account_form, sign_in
 
 
 def setup_code() -> str:
@@ -21,14 +20,6 @@ def setup_code() -> str:
     if User.objects.exists():
         return ""
     return salted_hmac("tohit.setup", "first GM", algorithm="sha256").hexdigest()[:32]
-
-
-def account_form(data: QueryDict | None) -> UserCreationForm[User]:
-    form: UserCreationForm[User] = UserCreationForm(data)
-    for field in form.fields.values():
-        field.help_text = ""
-    form.fields["password1"].help_text = "At least 8 characters."
-    return form
 
 
 @never_cache
@@ -56,5 +47,5 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
         if not setup_code():
             raise Http404
         user.save()
-    login(request, user, "django.contrib.auth.backends.ModelBackend")
+    sign_in(request, user)
     return redirect(demos.get(request.POST.get("demo", ""), "admin:index"))

@@ -1,6 +1,5 @@
 """The one-time link that makes someone a co-GM, with the account that they have or with a new one."""
 
-from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.db import IntegrityError
@@ -10,12 +9,12 @@ from django.views.decorators.cache import never_cache
 
 from combat.rules.errors import Refused
 
-from ..access import run_by
+from ..access import run_by, runs
 from ..gms import changes
 from ..gms.forms import NameForm
 from ..gms.models import Invitation
 from ..limits import limit_sign_ins, trying
-from .first_gm import account_form
+from .accounts import account_form, sign_in
 
 
 @never_cache
@@ -35,7 +34,7 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
 def _page(request: HttpRequest, invitation: Invitation, user: User | None) -> HttpResponse:
     campaign, data = invitation.campaign, request.POST if request.method == "POST" else None
     form, account = NameForm(data), None if user else account_form(data)
-    if user and run_by(user.pk).filter(pk=campaign.pk).exists():
+    if user and runs(user.pk, campaign):
         return render(request, "characters/invitation.html", {"campaign": campaign, "runs_it": True})
     if account:
         # It is not the first field here.
@@ -63,5 +62,5 @@ def _accept(
         account.add_error("username", "Someone has just taken that username.")
         return False
     if account:
-        login(request, user, "django.contrib.auth.backends.ModelBackend")
+        sign_in(request, user)
     return True
