@@ -36,18 +36,17 @@ class RecordForm(EditsForm):
         self.stored, problems = self.record.salvage(getattr(self.instance, self.column))
         self.needs_repair = bool(problems) and not self.is_new
         self.initial = {**self.stored.given, **self.initial}
+        if self.omits_rare:
+            self._drop_empty_rare_fields()
+        self.warnings: list[str] = []
+        """Shown after a save. They do not prevent it."""
+
+    def _drop_empty_rare_fields(self) -> None:
         for name, rule in self.record.fields.items():
-            if (
-                self.omits_rare
-                and rule.rare
-                and name in self.fields
-                and not isinstance(self.fields[name].widget, Ticks)
-            ):
+            if rule.rare and name in self.fields and not isinstance(self.fields[name].widget, Ticks):
                 in_use = self.add_prefix(name) in self.data if self.is_bound else self.stored[name] != rule.default
                 if not in_use:
                     del self.fields[name]
-        self.warnings: list[str] = []
-        """Shown after a save. They do not prevent it."""
 
     def has_changed(self) -> bool:
         """A formset saves only the forms that have changed."""

@@ -47,15 +47,14 @@ class WeaponForm(RecordForm):
 
     def prepare(self) -> None:
         super().prepare()
-        for name in () if self.shows_parts else part_fields(self.record):
-            if self.add_prefix(name) not in self.data:
-                self.fields.pop(name, None)
+        if not self.shows_parts:
+            for name in part_fields(self.record):
+                if self.add_prefix(name) not in self.data:
+                    self.fields.pop(name, None)
         if field := self.fields.get("only_rolls"):
             rolled = {check.key: check.label for check in self.ruleset.checks if check.plan and not check.offered}
-            field.widget, field.help_text = (
-                Ticks(str(field.label), [Shelf("Choose", rolled)]),
-                "With none, it is for all.",
-            )
+            field.widget = Ticks(str(field.label), [Shelf("Choose", rolled)])
+            field.help_text = "With none, it is for all."
 
     @property
     def parts_mark(self) -> str:

@@ -98,8 +98,8 @@ def finish(lease: Lease, answer: Answer) -> None:
     """Records the answer, and gives up the lease. If the database fails, it can be called again."""
     now, webhook = timezone.now(), lease.webhook
     outages = webhook.outages + 1 if answer.result == "outage" else 0
-    wait = max(answer.wait, min(2 ** min(outages, 10), LONGEST_BACK_OFF) if outages else 0)
-    until = now + timedelta(seconds=wait)
+    back_off = min(2 ** min(outages, 10), LONGEST_BACK_OFF) if outages else 0
+    until = now + timedelta(seconds=max(answer.wait, back_off))
     changes: dict[str, object] = {"held_until": now, "not_before": until, "outages": outages}
     changes["is_stopped"] = answer.result == "stopped"
     if answer.failure:

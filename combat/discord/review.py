@@ -97,7 +97,11 @@ def _mark(post: Post, texts: list[str], urgency: Post.Due) -> bool:
     before, step = post.due, next_step(texts, post.parts)
     if step is None:
         post.due = None
+    elif step.method == "POST":
+        post.due = Post.Due.NEW
+    elif step.method == "DELETE":
+        post.due = Post.Due.REVISED
     else:
-        due = {"DELETE": Post.Due.REVISED, "POST": Post.Due.NEW, "PATCH": urgency}[step.method]
-        post.due = due if step.method == "POST" else min(due, before or due)
+        # An edit that is already waiting never loses its place.
+        post.due = min(urgency, before or urgency)
     return post.due != before

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from .asking import last_card
 from .models import Post, Webhook
+
+Health: TypeAlias = Literal["untried", "working", "failing", "stopped"]
 
 
 @dataclass(frozen=True)
 class Status:
     label: str
-    health: Literal["untried", "working", "failing", "stopped"]
+    health: Health
     waiting: int
     succeeded_at: datetime | None
     failed_at: datetime | None
@@ -29,16 +31,23 @@ def status_of(campaign_id: int) -> Status | None:
     webhook = Webhook.objects.defer("address").filter(campaign_id=campaign_id).first()
     if webhook is None:
         return None
-    succeeded, failed = webhook.succeeded_at, webhook.failed_at
-    is_failing = failed is not None and (succeeded is None or failed > succeeded)
     return Status(
         label=webhook.label,
-        health="stopped" if webhook.is_stopped else "failing" if is_failing else "working" if succeeded else "untried",
+        health=_health(webhook),
         waiting=webhook.posts.filter(due__isnull=False).count(),
-        succeeded_at=succeeded,
-        failed_at=failed,
+        succeeded_at=webhook.succeeded_at,
+        failed_at=webhook.failed_at,
         failure=webhook.failure,
     )
+
+
+def _health(webhook: Webhook) -> Health:
+    succeeded, failed = webhook.succeeded_at, webhook.failed_at
+    if webhook.is_stopped:
+        return "stopped"
+    if failed and (succeeded is None or failed > succeeded):
+        return "failing"
+    return "working" if succeeded else "untried"
 
 
 def recap_status(campaign_id: int, session: int) -> RecapStatus:

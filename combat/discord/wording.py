@@ -38,7 +38,8 @@ def _card_lines(card: Card) -> Iterator[str]:
         yield _row_line(row)
         terms = " · ".join(map(_term, (*row.terms, *row.damage_terms, *row.resisted)))
         if terms != small_print:
-            yield SMALL + (small_print := terms)
+            yield SMALL + terms
+            small_print = terms
         yield plain(" ".join(row.notes))
     yield plain(" ".join(card.notes))
     yield SMALL + " · ".join(map(plain, filter(None, (card.by, *card.tags, *card.history))))

@@ -80,9 +80,11 @@ def recap_of(sight: Sight, cards: Iterable[Card]) -> Recap:
     recap, session = tally.recap, 0
     for card in (each for each in cards if not each.undone):
         session = card.session
-        recap.rounds += card.kind == "turn" and bool(card.text)
+        if card.kind == "turn" and card.text:
+            recap.rounds += 1
         # A foe's dice may be hidden, but its verdict shows that it rolled.
-        recap.rolls += any(row.has_dice or row.verdict for row in card.rows)
+        if any(row.has_dice or row.verdict for row in card.rows):
+            recap.rolls += 1
         timeline.follow(card, by_party=tally.is_player(card.actor_key, card.avatar))
         for row, hurt in tally.wounds(card):
             hurt.taken += row.damage or 0
@@ -101,8 +103,9 @@ class _Tally:
 
     def is_player(self, key: str, avatar: Avatar | None) -> bool:
         """One who has since been deleted is what they were on the card."""
-        member = self.scene.members.get(key)
-        return (member.role if member else avatar and avatar.role) == "pc"
+        if member := self.scene.members.get(key):
+            return member.role == "pc"
+        return avatar is not None and avatar.role == "pc"
 
     def score(self, key: str, name: str, avatar: Avatar | None) -> Score:
         is_player = self.is_player(key, avatar)
@@ -128,8 +131,10 @@ class _Tally:
                 actor.attacks += 1
                 actor.hits += row.verdict in ("hit", "critical")
             actor.criticals += row.verdict == "critical"
-            if row.saving or not (place and card.shared):
-                self._add_dice(self.target(row) if row.saving else actor, card, row)
+            if row.saving:
+                self._add_dice(self.target(row), card, row)
+            elif place == 0 or not card.shared:  # One roll for several targets counts once.
+                self._add_dice(actor, card, row)
 
     def _add_dice(self, thrower: Score, card: Card, row: Row) -> None:
         for face in (face for line in row.natural for face in line.faces):

@@ -68,12 +68,8 @@ class React(CardCommand):
 
     def opening(self, sight: Sight, head: LogEntry) -> Opening:
         for each in openings(sight, head):
-            if (each.key, each.row, each.slot, each.who) == (
-                self.reaction,
-                self.row,
-                self.slot or each.slot,
-                self.who or each.who,
-            ):
+            is_named = each.key == self.reaction and each.row == self.row
+            if is_named and self.slot in (0, each.slot) and self.who in ("", each.who):
                 return each
         raise Refused("That reaction is not open to you.")
 

@@ -1,5 +1,6 @@
 """Several taps on one counter make one card: each tap after the first is a revision of it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
@@ -8,7 +9,7 @@ from msgspec import structs
 
 from ...log import reading
 from ...log.entries import Body, LogEntry
-from ...rules.creature import Ruling
+from ...rules.creature import Note, Ruling
 from ...rules.dice.notation import Secrecy
 from ...rules.tracks import fold
 from ..command import Context
@@ -51,11 +52,15 @@ def _is_same_hand(context: Context, last: LogEntry, secrecy: Secrecy) -> bool:
 def _continues(body: Body, step: Ruling) -> bool:
     """Both are plain steps of one track, and the second starts where the first stopped."""
     report = body.report
-    if body.declared or any([each.phrase for each in notes] != [NOW_HAS.key] for notes in (report.notes, step.notes)):
+    if body.declared or not _is_plain_step(report.notes) or not _is_plain_step(step.notes):
         return False
     (earlier, *_), (later, *more) = report.effects, step.effects
     is_same_track = (earlier.subject, earlier.gauges) == (later.subject, later.gauges)
     return is_same_track and not more and report.notes[0].values["value"] == step.notes[0].values["was"]
+
+
+def _is_plain_step(notes: Iterable[Note]) -> bool:
+    return [each.phrase for each in notes] == [NOW_HAS.key]
 
 
 def _with_step(body: Body, step: Ruling) -> Body:

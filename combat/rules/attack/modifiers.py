@@ -22,7 +22,7 @@ def bonuses(attempt: AnyAttempt, to: str) -> list[Term]:
 
 def used_up(attempt: AnyAttempt) -> list[Effect]:
     """Ends whatever lasted only until it had changed a roll, and has changed this one."""
-    actor, to = attempt.actor, "attack" if isinstance(attempt, Attack) else "save" if attempt.is_save else "check"
+    actor, to = attempt.actor, _kind_of_roll(attempt)
     own = (each for each in actor.statuses if f"used:{actor.key}" in each.until and each in attempt.effects)
     changed = [each for each in own if getattr(each, to) or any(grant.endswith(f"_{to}s") for grant in each.grants)]
     ended = [put(actor.key, each.track, None) for each in changed]
@@ -34,6 +34,12 @@ def used_up(attempt: AnyAttempt) -> list[Effect]:
         ended += actor.lose(*(each for each in actor.conditions if each.once and each.own))
         ended += target.lose(*(each for each in target.conditions if each.once and each.against))
     return ended
+
+
+def _kind_of_roll(attempt: Attempt[Any, Options, Any]) -> str:
+    if isinstance(attempt, Attack):
+        return "attack"
+    return "save" if attempt.is_save else "check"
 
 
 def typed_bonus(attempt: AnyAttempt) -> list[Term]:
@@ -51,7 +57,7 @@ def edges(attempt: Attempt[Any, Options, Any], edge: Edge) -> list[str]:
         sources += [each.label for each in attempt.actor.conditions if each.own == edge]
         sources += [f"target {each.label}" for each in attempt.target.conditions if each.against == edge]
         sources += [f"target's {each.name}" for each in attempt.target.effects if f"{edge}_against" in each.grants]
-    wanted = {f"{edge}_{'attacks' if isinstance(attempt, Attack) else 'saves' if attempt.is_save else 'checks'}"}
+    wanted = {f"{edge}_{_kind_of_roll(attempt)}s"}
     if attempt.against_spell:
         wanted.add(f"{edge}_against_spells")
     return sources + [each.name for each in attempt.effects if wanted & set(each.grants)]

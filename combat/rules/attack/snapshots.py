@@ -144,8 +144,12 @@ class Attack(Attempt[S_co, O_co, H_co], Generic[S_co, W_co, O_co, H_co]):
         melee = self.options.given.get("use", "") != "ranged" and not weapon.is_ranged
         finesse = "finesse" in weapon.given.get("traits", ())
         nimble = finesse and "dexterity" in sheet.fields and sheet["dexterity"] > sheet["strength"]
-        fitting = {"melee_weapon": melee, "strength_melee": melee and not nimble}
-        return (fitting | {"finesse_or_ranged": finesse or weapon.is_ranged}).get(only_with, True)
+        fitting = {
+            "melee_weapon": melee,
+            "strength_melee": melee and not nimble,
+            "finesse_or_ranged": finesse or weapon.is_ranged,
+        }
+        return fitting.get(only_with, True)
 
 
 @dataclass(frozen=True, kw_only=True)
