@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -16,22 +16,26 @@ from .owned import OwnedAdmin
 MOST_NAMED = 12
 
 
-def cast_of(campaign: Campaign) -> list[tuple[str, str, list[tuple[int, str]], int]]:
-    """For each list: its title, the route to one of it, the first few, and how many more there are."""
-    lists: list[tuple[str, str, QuerySet[Any]]] = [
-        ("Party", "character", campaign.characters.filter(role="pc")),
-        ("Foes", "character", campaign.characters.filter(role="npc")),
-        ("Fights", "fight", campaign.fights.all()),
-    ]
+class Listing(NamedTuple):
+    title: str
+    route: str
+    """To the page of one of its rows."""
+    named: list[tuple[int, str]]
+    more: int
+
+
+def cast_of(campaign: Campaign) -> list[Listing]:
     return [
-        (
-            title,
-            f"admin:characters_{model}_change",
-            list(rows.values_list("pk", "name")[:MOST_NAMED]),
-            max(0, rows.count() - MOST_NAMED),
-        )
-        for title, model, rows in lists
+        _listing("Party", campaign.characters.filter(role="pc")),
+        _listing("Foes", campaign.characters.filter(role="npc")),
+        _listing("Fights", campaign.fights.all()),
     ]
+
+
+def _listing(title: str, rows: QuerySet[Any]) -> Listing:
+    named = list(rows.values_list("pk", "name")[:MOST_NAMED])
+    more = max(0, rows.count() - MOST_NAMED)
+    return Listing(title, f"admin:characters_{rows.model._meta.model_name}_change", named, more)
 
 
 @admin.register(Campaign)
