@@ -15,78 +15,55 @@ from pathlib import Path
 
 import django
 
+ONLY_IN = {"spells with slots": ("5e", "bg3"), "tag teams": ("daggerheart",), "objects attacked": ("psr",)}
+"""Everything else that facts.py looks for must have happened in every ruleset."""
 
-def play(campaign):
-    from characters.models import Fight
-    from tests.web.people import gm, player
 
-    hero, friend = campaign.characters.filter(role="pc")[:2]
-    foe = campaign.characters.filter(role="npc", starts="table").first()
-    rules, master, phone, other = campaign.rules, gm(campaign), player(hero), player(friend)
-    fight = Fight.objects.create(campaign=campaign, name="The second wave")
-    fight.foes.create(character=campaign.characters.filter(role="npc", starts="reserve").first(), count=2, hidden=True)
-
-    def send(person, path, **changes):
-        problem = person.submit(path, **changes)
-        assert not problem, f"{rules.key}, {path}: {problem}"
-
-    send(master, f"effect/?character={hero.key}", name="Bless", attack="1d4")
-    send(phone, "attack/")
-    send(master, master.offer("Fix…"), **{"verdict-0": "hit"})
-    send(master, master.offer("Undo"))
-    send(master, master.offer("Redo"))
-    send(other, "attack/", secrecy="gm")
-    send(master, master.offer("Reveal"))
-    send(phone, "dice/", dice="2d6+3", real="on")
-    assert not phone.throw(3, 5)
-    send(other, "check/", check=next(each.key for each in rules.checks if not each.offered))
-    send(phone, "note/", text="Ein Luftzug von der Nordtür.")
-    send(master, f"adjust/?character={hero.key}", amount="1")
-    undo_later = master.offer("Undo")
-    send(master, f"show/?character={foe.key}&how=defense")
-    send(master, "add-foes/", count=2)
-    send(master, "start-fight/")
-    for _ in range(8):
-        # The rules may refuse some of these, as at any table.
-        for person in (phone, other, master):
-            person.submit("attack/")
-        master.submit("next-turn/")
-    send(master, "end-fight/")
-    # Far enough for a checkpoint, and then a correction behind it.
-    while campaign.entry_set.count() < 55:
-        send(phone, "dice/", dice="4d6kh3")
-    send(master, undo_later)
-    send(master, "new-session/")
-    send(master, "rest/")
+def check_that_everything_happened(ruleset, found):
+    missing = [name for name, examples in found.items() if not examples and ruleset in ONLY_IN.get(name, [ruleset])]
+    assert not missing, f"The evening in {ruleset} lacks: {', '.join(missing)}"
 
 
 def make(folder):
+    from axes.models import AccessLog
     from django.contrib.auth.models import User
     from django.contrib.sessions.models import Session
     from django.db import connection
+    from django.test import override_settings
 
-    from characters.demo import add_demo
     from characters.library.stock import stock
     from characters.models import Campaign
     from combat.archive.export import pack
     from combat.archive.verify import differences
     from combat.rules.dice import throwing as dice
+    from combat.scripted.demo import open_demo
     from config.hosting.backups import back_up
     from config.hosting.database import migrate
 
-    from .facts import PASSWORD, facts_of
+    from .evening import Evening
+    from .facts import NOWHERE, PASSWORD, details_of, facts_of, kept_on_the_server
 
     dice._SYSTEM = random.Random(20)
     migrate()
     owner = User.objects.create_superuser("gm", password=PASSWORD)
+    second_gm = User.objects.create_user("sam", password=PASSWORD, is_staff=True)
     stock(owner.pk)
-    add_demo()
-    files, facts = {}, {"library": owner.librarycreature_set.count(), "campaigns": {}}
-    for campaign in Campaign.objects.order_by("pk"):
-        play(campaign)
+    open_demo()
+    campaigns = list(Campaign.objects.order_by("pk"))
+    for campaign in campaigns:
+        assert campaign.entry_set.exists(), f"The demo of {campaign.ruleset} has no opening"
+        with override_settings(DISCORD_ORIGIN=NOWHERE):
+            Evening(campaign, second_gm).play()
+
+    files, facts, details = {}, {"library": owner.librarycreature_set.count(), "campaigns": {}}, {}
+    for campaign in campaigns:
         assert not differences(campaign.pk)
-        facts["campaigns"][campaign.ruleset] = facts_of(campaign)
+        found, exported, kept = facts_of(campaign), details_of(campaign), kept_on_the_server(campaign)
+        check_that_everything_happened(campaign.ruleset, found | exported | kept)
+        facts["campaigns"][campaign.ruleset] = found
+        details[campaign.ruleset] = {"exported": exported, "on the server": kept}
         files[f"{campaign.ruleset}.json"] = b"".join(pack(campaign.pk))
+    AccessLog.objects.all().delete()
     Session.objects.all().delete()
     connection.cursor().execute("VACUUM")
     files["tohit.sqlite3"] = back_up().read_bytes()
@@ -95,7 +72,8 @@ def make(folder):
     for name, content in files.items():
         (folder / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
     (folder / "facts.json").write_text(json.dumps(facts) + "\n")
-    print(f"Wrote {len(files) + 1} files to {folder}")
+    (folder / "details.json").write_text(json.dumps(details) + "\n")
+    print(f"Wrote {len(files) + 2} files to {folder}")
 
 
 if __name__ == "__main__":

@@ -29,16 +29,22 @@ def recorded(release):
     return json.loads((HERE / release / "facts.json").read_text())
 
 
+def restored(folder, release):
+    """A host with that release's database, migrated."""
+    host, backup = Host(folder), folder / "backup.sqlite3"
+    backup.write_bytes(content(release, "tohit.sqlite3"))
+    host.run("restore", backup)
+    host.run("migrate")
+    return host
+
+
 def test_this_release_has_left_its_fixtures():
     assert version("tohit") in RELEASES, "Run `python -m tests.releases.make`."
 
 
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_releases_database_is_restored_migrated_and_played_on_with_nothing_changed(tmp_path, release):
-    host, backup = Host(tmp_path), tmp_path / "backup.sqlite3"
-    backup.write_bytes(content(release, "tohit.sqlite3"))
-    host.run("restore", backup)
-    host.run("migrate")
+    host = restored(tmp_path, release)
     surveyed = host.python("-m", "tests.releases.survey")
     assert surveyed.returncode == 0, surveyed.stderr
     assert json.loads(surveyed.stdout) == recorded(release)
@@ -79,11 +85,7 @@ def test_rewording_every_label_changes_no_stored_result(tmp_path, monkeypatch):
     for reword in ("", "yes"):
         (folder := tmp_path / f"reword-{reword}").mkdir()
         monkeypatch.setenv("REWORD", reword)
-        host, backup = Host(folder), folder / "backup.sqlite3"
-        backup.write_bytes(content("0.1.0-rich", "tohit.sqlite3"))
-        host.run("restore", backup)
-        host.run("migrate")
-        surveyed = host.python("-m", "tests.releases.reworded")
+        surveyed = restored(folder, "0.1.0-rich").python("-m", "tests.releases.reworded")
         assert surveyed.returncode == 0, surveyed.stderr
         surveys.append(json.loads(surveyed.stdout))
     assert surveys[0] == surveys[1]
