@@ -43,7 +43,7 @@ CONTENT_SECURITY_POLICY = {
 
 # In the wheel these two folders are inside this package; in a checkout they are beside it.
 _PACKAGE = Path(__file__).resolve().parent
-_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 INSTALLED_APPS = [
     "config",  # First, so that its `runserver` is the one that runs.
@@ -79,7 +79,7 @@ ROOT_URLCONF = "config.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -94,7 +94,7 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = ["controls"]
 CRISPY_TEMPLATE_PACK = "controls"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 

@@ -52,10 +52,15 @@ class Card:
         return (self.at - EPOCH) // timedelta(microseconds=1)
 
     @property
+    def only(self) -> Row | None:
+        return self.rows[0] if len(self.rows) == 1 else None
+
+    @property
     def target(self) -> str:
         """The one whom all of it is aimed at, unless that is the actor."""
-        targets = {row.target for row in self.rows if not row.further}
-        return "" if len(targets) != 1 or self.actor in targets else targets.pop()
+        rows = [row for row in self.rows if not row.further]
+        is_one = len({(row.target_key, row.target) for row in rows}) == 1
+        return rows[0].target if is_one and rows[0].target != self.actor else ""
 
     @property
     def toll(self) -> int | None:

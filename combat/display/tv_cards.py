@@ -36,10 +36,7 @@ class TvCard:
     @property
     def aim(self) -> Row | None:
         """A row that stands for them all, if they have one target."""
-        targets = {(row.target_key, row.target) for row in self.results}
-        if len(targets) != 1 or self.results[0].target in ("", self.card.actor):
-            return None
-        return self.results[0]
+        return self.results[0] if self.card.target else None
 
     @property
     def fortune(self) -> Fortune:

@@ -38,7 +38,9 @@ def posted_attack(sight: Sight, data: QueryDict) -> Attack | GroupAttack:
         raise Refused(f"Target: {GONE}")
     rules = _options_to_read(sight, values, actor, weapon.key, targets[0])
     kind, settings = sight.scene.rules.options, roll_settings_in(values, values.get("secrecy", ""))
-    options = kind(_read(rules, values))
+    # A box that has been unticked is not posted at all.
+    unticked = {rule.name: False for rule in rules if rule.default is True}
+    options = kind(unticked | _read(rules, values))
     if aims is not None:
         return GroupAttack(aims, weapon.name, options, settings)
     return Attack(actor, weapon.key, targets, options, _each_target(sight, rules, values, targets), settings)

@@ -1,13 +1,12 @@
-"""Keeps HTML that has been drawn, since the same cards, rows and chips are drawn for viewer after viewer."""
+"""Keeps the attack form's controls as they were drawn, since few of them change from one drawing to the next."""
 
 import threading
 from collections.abc import Callable, Hashable
 
 from cachetools import LRUCache
-from django.template.loader import render_to_string
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
-CACHE_BYTES = 12_000_000
+CACHE_BYTES = 4_000_000
 OVERHEAD = 600
 
 # A key is the frozen values that the HTML is drawn from, so it cannot go stale. It is about as large as the HTML.
@@ -25,12 +24,6 @@ def remembered(key: Hashable, draw: Callable[[], SafeString]) -> SafeString:
         with _lock:
             _drawn[quick] = html
     return html
-
-
-def fragment(template: str, **context: Hashable) -> SafeString:
-    """On one line, which is how an event stream must carry it. Users' line breaks are already <br>."""
-    key = (template, *context.values())
-    return remembered(key, lambda: mark_safe(" ".join(render_to_string(template, context).split())))
 
 
 class _Key:

@@ -2,27 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from characters.access import Viewer
 
-from ..display.cards import Card, card_for, with_buttons
 from ..log import reading
 from ..log.entries import LogEntry
 from ..log.scene import Scene, position_of, scene_at
 from ..log.sight import Sight
 from ..models import LogPosition
+from .cards import SharedCards
 from .panels import Panel
-from .render import card_html, panels_for
+from .render import panels_for
 
 TICKET = "tohit.ticket"
 """Where the stream's view leaves a Ticket in the ASGI scope."""
 LOOK_BACK = 30
 HEARTBEAT = b"event: heartbeat\ndata: .\n\n"
 GOODBYE = b"event: goodbye\ndata: .\n\n"
-
-Told: TypeAlias = dict[tuple[int, str], Card | None]
-"""By an entry's seq and an audience: its card, with no buttons."""
 
 
 @dataclass
@@ -43,8 +39,8 @@ def updates(campaign_id: int, tickets: Sequence[Ticket]) -> tuple[list[bytes], i
         return [GOODBYE] * len(tickets), 0
     scene = scene_at(table)
     missed = {cursor: _missed(scene, cursor) for cursor in {ticket.cursor for ticket in tickets}}
-    told: Told = {}
-    made = [_update(Sight(ticket.viewer, scene), ticket, missed[ticket.cursor], told) for ticket in tickets]
+    cards = SharedCards()
+    made = [_update(Sight(ticket.viewer, scene), ticket, missed[ticket.cursor], cards) for ticket in tickets]
     # Cursors move only once nothing can fail, or an error would make viewers skip cards.
     for ticket, (_, sent) in zip(tickets, made, strict=True):
         ticket.cursor = missed[ticket.cursor][-1].seq if missed[ticket.cursor] else max(ticket.cursor, scene.seq)
@@ -68,23 +64,17 @@ def _is_news(sight: Sight, entry: LogEntry) -> bool:
     return sight.viewer.is_gm or not entry.only_flags
 
 
-def _update(sight: Sight, ticket: Ticket, entries: list[LogEntry], told: Told) -> tuple[bytes, dict[str, Panel]]:
+def _update(
+    sight: Sight, ticket: Ticket, entries: list[LogEntry], cards: SharedCards
+) -> tuple[bytes, dict[str, Panel]]:
     if not sight.is_admitted:
         return GOODBYE, {}
     heads = sorted({entry.thread: entry for entry in entries if _is_news(sight, entry)}.items())
-    shown = [(entry, card) for _, entry in heads if (card := _card(sight, entry, told))]
-    parts: list[str] = [card_html(card, sight.viewer) for _, card in shown]
+    shown = [(entry, card) for _, entry in heads if (card := cards.html(sight, entry))]
+    parts: list[str] = [card for _, card in shown]
     # The browser's cursor moves only to something that it is shown, or it could count the secrets.
     reached = entries if len(entries) == reading.BATCH else [entry for entry, _ in shown]
     cursor = f"id: {max(reached, key=lambda entry: entry.seq).ref}\n" if reached else ""
     panels = panels_for(sight)
     parts += [html for name, panel in panels.items() for html in panel.since(ticket.panels.get(name))]
     return f"event: update\n{cursor}data: {''.join(parts)}\n\n".encode() if parts else b"", panels
-
-
-def _card(sight: Sight, entry: LogEntry, told: Told) -> Card | None:
-    key = (entry.seq, sight.audience(entry.body))
-    if key not in told:
-        told[key] = card_for(sight, entry, buttons=False)
-    card = told[key]
-    return card and with_buttons(sight, entry, card)

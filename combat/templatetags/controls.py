@@ -5,10 +5,10 @@ from typing import NamedTuple
 from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
 from django import template
 from django.forms import BoundField
-from django.utils.html import format_html
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from ..live.remembering import fragment, remembered
+from ..live.remembering import remembered
 
 register = template.Library()
 
@@ -65,7 +65,11 @@ def shelves(field: BoundField) -> Shelves:
 
 @register.filter
 def as_chips(options: list[Option]) -> SafeString:
-    return SafeString(" ".join(fragment("controls/chip.html", option=each) for each in options))
+    return SafeString(" ".join(_chip(each) for each in options))
+
+
+def _chip(option: Option) -> SafeString:
+    return remembered(option, lambda: SafeString(render_to_string("controls/chip.html", {"option": option}).strip()))
 
 
 @register.filter
@@ -75,10 +79,3 @@ def control(field: BoundField) -> SafeString:
     look = (field.auto_id, field.label, field.help_text, type(widget), *widget.attrs.items(), inner.required)
     key = (look, repr(field.value()), *field.errors, *getattr(widget, "choices", ()), getattr(inner, "rule", None))
     return remembered(key, lambda: as_crispy_field(field))
-
-
-@register.filter
-def shortened(label: str) -> SafeString:
-    """Where there is little room, only its first three letters are in view."""
-    html = '<span class="name"><span class="short" aria-hidden="true">{}</span><span class="full">{}</span></span>'
-    return format_html(html, label[:3], label)

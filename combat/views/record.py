@@ -15,7 +15,7 @@ from ..archive.export import pack, pack_gzipped
 from ..display import exports
 from ..display.cards import page_of_cards, session_cards
 from ..display.recap.scores import recap_of
-from ..live.render import card_html
+from ..live.cards import card_html
 from ..log.sight import Sight
 from .access import SEATED, admits, sight_of
 

@@ -18,7 +18,8 @@ from ..display.stat_block import gist_of, scores_of, stat_block
 from ..forms.base import new_token
 from ..forms.draft import AttackDraft
 from ..forms.rolls import DiceForm
-from ..live.render import card_html, panels_for
+from ..live.cards import card_html
+from ..live.render import panels_for
 from ..live.updates import GOODBYE, TICKET, Ticket, cursor_for, updates
 from ..log import reading
 from ..log.sight import Sight

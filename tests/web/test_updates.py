@@ -10,7 +10,8 @@ from characters.access import gm_of, player_in, screen_of
 from characters.models import Seat
 from combat import play
 from combat.display.cards import card_for
-from combat.live.render import card_html, panels_for
+from combat.live.cards import card_html
+from combat.live.render import panels_for
 from combat.live.updates import Ticket, updates
 from combat.log import reading
 from combat.log.scene import scene_of
