@@ -74,7 +74,7 @@ def _reaction_button(sight: Sight, entry: LogEntry, opening: Opening) -> Offer:
     body, label = entry.body, opening.label
     alike = [each for each in openings(sight, entry) if each.key == opening.key]
     url = f"{card_url(sight.viewer, 'react', body)}&reaction={quote(opening.key)}&row={opening.row}"
-    if opening.answer and opening.slot and "higher_damage" in opening.answer.stats:
+    if opening.slot and opening.grows_with_slot:
         label, url = f"{label} {ordinal(opening.slot)}", f"{url}&slot={opening.slot}"
     if len({each.who for each in alike if each.row == opening.row}) > 1:
         url += f"&character={opening.who}"

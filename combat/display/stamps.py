@@ -39,7 +39,7 @@ def row_stamp(sight: Sight, key: str) -> str:
     facts: list[object] = [telling_range(sight, key), [each.key for each in sight.conditions(key)]]
     facts.append([each for each in creature.statuses if not each.condition])
     if sight.knows_sheet(key):
-        facts += [sight.scene.members[key].fingerprint, creature["hp"] == creature.tracks["hp"].most]
+        facts.append(sight.scene.members[key].fingerprint)
     return _stamp([*facts, _means(sight, key) if sight.viewer.is_gm else None])
 
 
@@ -48,7 +48,9 @@ def _means(sight: Sight, key: str) -> list[object]:
     member, creature = scene.members[key], scene.creature(key)
     tracks = [creature[name] for name in creature.tracks if name not in unseen]
     prices = [price_of(scene, key, each) for each in member.weapons if each.stats.when == "action"]
-    return [member.fingerprint, tracks, prices]
+    # Some hit for less once half of their hit points are gone.
+    halved = not creature.is_pc and 2 * creature["hp"] <= creature.tracks["hp"].most
+    return [member.fingerprint, tracks, prices, halved]
 
 
 def _choices_stamp(sight: Sight) -> str:

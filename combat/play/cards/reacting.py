@@ -119,6 +119,8 @@ def _openings(sight: Sight, head: LogEntry) -> Iterator[Opening]:
     if not isinstance(declared, DeclaredWithSaves) or not is_open(sight, head):
         return
     able = [key for key in answerers(scene) if sight.viewer.plays(key)]
+    if not able and not any(map(sight.viewer.plays, body.cast)):
+        return
     row = 0
     for place, own in enumerate(body.report.results):
         for result in own.with_saves:
