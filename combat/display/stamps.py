@@ -3,6 +3,7 @@
 Each is made only of what its viewer may know, so that its changing tells them nothing.
 """
 
+import re
 from collections.abc import Iterable
 from hashlib import blake2s
 
@@ -13,6 +14,8 @@ from .avatars import portraits_seen
 from .forecast import telling_range
 from .prices import means_for_offers, price_of
 from .turns import acting
+
+KNOWN_DEFENSE = re.compile(r"/\d*-\d*")
 
 
 def attack_stamp(sight: Sight, keys: Iterable[str]) -> str:
@@ -36,11 +39,22 @@ def form_stamp(sight: Sight) -> str:
 def row_stamp(sight: Sight, key: str) -> str:
     """Changes with the odds for or against this character, and with what the GM has to attack with as it."""
     creature = sight.scene.creature(key)
-    facts: list[object] = [telling_range(sight, key), [each.key for each in sight.conditions(key)]]
+    facts: list[object] = [sight.knows_defense(key), [each.key for each in sight.conditions(key)]]
     facts.append([each for each in creature.statuses if not each.condition])
     if sight.knows_sheet(key):
         facts.append(sight.scene.members[key].fingerprint)
-    return _stamp([*facts, _means(sight, key) if sight.viewer.is_gm else None])
+    low, high = telling_range(sight, key) or ("", "")
+    return f"{_stamp([*facts, _means(sight, key) if sight.viewer.is_gm else None])}/{low}-{high}"
+
+
+def renewed(sight: Sight, stamp: str) -> str:
+    """An attack form's stamp as it now is, if nothing has changed but what is known of a defense. Otherwise empty."""
+    now = attack_stamp(sight, keys_in(stamp))
+    return now if KNOWN_DEFENSE.sub("", now) == KNOWN_DEFENSE.sub("", stamp) else ""
+
+
+def keys_in(stamp: str) -> list[str]:
+    return [each.partition(":")[0] for each in stamp.split()[1:]]
 
 
 def _means(sight: Sight, key: str) -> list[object]:

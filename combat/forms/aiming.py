@@ -4,6 +4,8 @@ The form carries `shown`, its choices as they were drawn. A choice that still st
 ability; one that differs was made by hand, for this one.
 """
 
+from copy import copy
+
 from django.http import QueryDict
 
 from ..log.sight import Sight
@@ -53,7 +55,7 @@ def aimed_lineup(sight: Sight, values: QueryDict) -> Lineup | None:
     lineup = lineup_of(sight, values) or _alone(sight, values)
     if lineup is None or lineup.together:
         return lineup
-    given, unaimed = values.copy(), not (values.getlist("target") or values.get("ticks_for"))
+    given, unaimed = copy(values), not (values.getlist("target") or values.get("ticks_for"))
     if forget_last_ability(values, lineup) or (unaimed and lineup.weapon.stats.helps):
         values.setlist("target", _likeliest(sight, values, lineup_of(sight, values) or lineup))
     return lineup if values == given else lineup_of(sight, values)

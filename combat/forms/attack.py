@@ -1,6 +1,7 @@
 """Reads a posted attack. It takes the choices exactly as they were made, or refuses."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from typing import Any
 
 from django.http import QueryDict
@@ -21,7 +22,7 @@ from .options import Answers, drawn_with, mend_options, read_option, readable_op
 
 def posted_attack(sight: Sight, data: QueryDict) -> Attack | GroupAttack:
     """Raises RulesError."""
-    values, actor, aims = data.copy(), sight.viewer.character or data.get("actor", ""), None
+    values, actor, aims = copy(data), sight.viewer.character or data.get("actor", ""), None
     if actor.startswith(TOGETHER):
         actor, aims = _group(sight, values)
     played(sight, actor)

@@ -1,5 +1,6 @@
 """The attack form, as drawn. It is always ready to roll: a choice that is missing or no longer fits is mended."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -20,6 +21,7 @@ from ..rules.fields import Chip
 from ..rules.resolve import most_targets
 from .aiming import aimed_lineup, record_shown
 from .base import Label, Stepper, TableForm, chips
+from .keeping import guessed_defense
 from .lineup import ALL_AT, NOBODY, TOGETHER, Lineup
 from .options import (
     OptionField,
@@ -31,38 +33,17 @@ from .options import (
     tick_minions,
 )
 
-KEPT = ("actor", "weapon", "target", "real", "secrecy", "against", "turn", "aimed", "drawn_for", "guess_for", "shown")
-"""What a roll leaves as it was, with the lasting options."""
 CHIPS_BUDGET = 500_000
 """Steps for the odds on all of a form's chips together. Those past it show none."""
 FOLD_ORDER = {"checkboxselectmultiple": 0, "switch": 1, "checkbox": 1, "stepper": 2, "radioselect": 3}
 """Controls of a kind go together, so that they can share rows."""
 
 
-def kept_after_roll(sight: Sight, posted: QueryDict) -> QueryDict:
-    options, kept = sight.scene.rules.options.fields, QueryDict(mutable=True)
-    for name, values in posted.lists():
-        if options[name].lasting if name in options else name.partition("-")[0] in KEPT:
-            # The next attack is seldom on the same crowd, and an ally left ticked would be easy to miss.
-            kept.setlist(name, values[:1] if name == "target" else values)
-    return kept
-
-
-def still_stands(sight: Sight, posted: QueryDict) -> bool:
-    """Whether the form that was posted would be drawn the same again, and so needs only a new token."""
-    options = readable_options(sight.scene.rules.options, posted)
-    lasts = all(options.fields[name].lasting for name in options.as_json()) and len(posted.getlist("target")) <= 1
-    lasts = lasts and QueryDict(posted.get("shown", "")).get("purpose", "harm") == "harm"
-    keys = [each.partition(":")[0] for each in posted.get("stamp", "").split()[1:]]
-    # A target that was tapped just before Roll is not yet in the stamp.
-    return lasts and set(posted.getlist("target")) <= set(keys) and posted.get("stamp") == attack_stamp(sight, keys)
-
-
 class AttackDraft(TableForm):
     lineup: Lineup
 
     def __init__(self, sight: Sight, data: QueryDict) -> None:
-        self.values = data.copy()
+        self.values = copy(data)
         super().__init__(sight, QueryDict(), self.values, auto_id="attack-%s")
 
     def build(self) -> None:
@@ -185,10 +166,9 @@ class AttackDraft(TableForm):
         bought = replace(self.attack, options=options.but(**{name: value}))
         return chip._replace(hint=forecast(self.sight, bought, self.against, budget).brief or chip.hint)
 
-    @cached_property
+    @property
     def against(self) -> int | None:
-        typed = self.values.get("against", "") if "against" in self.fields else ""
-        return int(typed) if typed.isdecimal() and len(typed) <= len(str(MAX_DEFENSE)) else None
+        return guessed_defense(self.values) if "against" in self.fields else None
 
     @cached_property
     def forecast(self) -> Forecast:

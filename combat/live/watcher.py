@@ -2,8 +2,12 @@
 
 import logging
 import threading
+from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
+
+from characters.compiled_sql import compiled_once
 
 from ..log.wake import CHANNEL
 from ..models import LogPosition
@@ -54,7 +58,14 @@ class Watcher(threading.Thread):
     def _compare(self, named: set[int] | None) -> None:
         """Wake those of these campaigns, or of all, that have viewers here and have changed."""
         watched = [key for key in self._hub.versions.copy() if not named or key in named]
-        stored = dict(LogPosition.objects.filter(pk__in=watched).values_list("pk", "version"))
+        if not watched:
+            return
+        stored = {row[0]: row[1] for row in _versions(min(watched), max(watched))}
         for campaign_id in watched:
             if stored.get(campaign_id) != self._hub.versions.get(campaign_id):
                 self._hub.wake(campaign_id)
+
+
+@compiled_once(1, 2)
+def _versions(first: int, last: int) -> QuerySet[LogPosition, Any]:
+    return LogPosition.objects.filter(pk__gte=first, pk__lte=last).values_list("pk", "version")

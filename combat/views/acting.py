@@ -11,8 +11,10 @@ from characters.access import Viewer
 from .. import play
 from ..forms.aiming import back_to_weapon
 from ..forms.base import TableForm, new_token
-from ..forms.draft import AttackDraft, kept_after_roll, still_stands
+from ..forms.draft import AttackDraft
+from ..forms.keeping import kept_after_roll, new_odds, still_stands
 from ..forms.rolls import CheckForm, DiceForm
+from ..live.drawing import draw
 from ..rules.dice.throwing import DiceNeeded
 from ..rules.errors import RulesError
 from ..rules.tracks import TABLE
@@ -80,7 +82,7 @@ def attack(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if posted.sight.scene.fight.is_on:
         back_to_weapon(kept)
     reply = _after_attack(request, posted, kept)
-    remember_attack(reply, posted.sight, kept)
+    remember_attack(reply, viewer, kept)
     if not is_htmx(request):
         remember_settings(reply, viewer, request.POST)
     return reply
@@ -101,6 +103,8 @@ def _after_attack(request: HttpRequest, posted: play.Done, kept: QueryDict) -> H
 def _redrawn(request: HttpRequest, viewer: Viewer, data: QueryDict, problem: str = "") -> HttpResponse:
     """It keeps its token: if a roll went through and its reply was lost, tapping again must not roll twice."""
     sight = sight_of(viewer)
+    if "untouched" in data and is_htmx(request) and (odds := new_odds(sight, data)):
+        return HttpResponse(draw("odds.html", odds=odds[0], stamp=odds[1]))
     token = data["token"] if TOKEN.fullmatch(data.get("token", "")) else new_token()
     form = AttackDraft(sight, data)
     context = attack_context(form, str(token), problem)
@@ -110,5 +114,5 @@ def _redrawn(request: HttpRequest, viewer: Viewer, data: QueryDict, problem: str
         reply = done(request, viewer, **context)
     else:
         reply = render(request, "combat/_attack.html", context | {"viewer": viewer})
-    remember_attack(reply, sight, form.values)
+    remember_attack(reply, viewer, kept_after_roll(sight, form.values))
     return reply

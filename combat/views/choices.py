@@ -1,12 +1,12 @@
 """Choices that outlast a page: they are kept in cookies for one table, and choices.js sets the same ones."""
 
+from urllib.parse import urlencode
+
 from django.http import HttpRequest, HttpResponse, QueryDict
 
 from characters.access import Viewer
 
 from ..forms.base import SECRECY
-from ..forms.draft import kept_after_roll
-from ..log.sight import Sight
 
 EVENING = 12 * 60 * 60
 YEAR = 365 * 24 * 60 * 60
@@ -27,11 +27,10 @@ def last_attack(request: HttpRequest, viewer: Viewer) -> QueryDict:
     return choices
 
 
-def remember_attack(response: HttpResponse, sight: Sight, choices: QueryDict) -> None:
-    kept = kept_after_roll(sight, choices)
-    kept.pop("real", None)
-    if len(encoded := kept.urlencode()) <= LONGEST_COOKIE:
-        _set(response, sight.viewer, _attack_cookie(sight.viewer), encoded, EVENING)
+def remember_attack(response: HttpResponse, viewer: Viewer, kept: QueryDict) -> None:
+    encoded = urlencode([(name, each) for name, values in kept.lists() if name != "real" for each in values])
+    if len(encoded) <= LONGEST_COOKIE:
+        _set(response, viewer, _attack_cookie(viewer), encoded, EVENING)
 
 
 def remember_settings(response: HttpResponse, viewer: Viewer, posted: QueryDict) -> None:

@@ -14,6 +14,7 @@ from characters.seating import drop_lapsed_claims
 
 from ..display.avatars import avatar_of
 from ..display.cards import page_of_cards
+from ..display.roster import online_in
 from ..display.stat_block import gist_of, scores_of, stat_block
 from ..forms.base import new_token
 from ..forms.draft import AttackDraft
@@ -117,10 +118,9 @@ def here(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         changed = Seat.objects.filter(character__campaign=viewer.campaign_id, online=True, seen_at__lt=now - AWAY_AFTER)
         news = changed.update(online=False) + drop_lapsed_claims(viewer.campaign_id)
     else:
-        seat, online = Seat.objects.filter(secret=viewer.proof), "leaving" not in request.POST
-        news = seat.exclude(online=online).update(online=online, seen_at=now)
-        if not news:
-            seat.update(seen_at=now)
+        online = "leaving" not in request.POST
+        news = (viewer.character in online_in(viewer.campaign_id)) != online
+        Seat.objects.filter(secret=viewer.proof).update(online=online, seen_at=now)
     if news:
         touch(viewer.campaign_id)
     return HttpResponse(status=204)

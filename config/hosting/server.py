@@ -1,6 +1,7 @@
 """Listens on a port and runs the gateway under uvicorn, in one process or several."""
 
 import asyncio
+import ctypes
 import errno
 import gc
 import logging
@@ -24,6 +25,7 @@ from django.urls import get_resolver
 from .accepting import Acceptor
 from .environment import SetupError
 
+M_ARENA_MAX = -8
 BACKLOG = 4096
 OPEN_FILES = 65_536
 GRACE_SECONDS = 0.25
@@ -119,6 +121,7 @@ def run(listener: socket.socket) -> None:
     _stop_at_first_signal()
     _raise_open_file_limit()
     _calm_the_collector()
+    _share_one_heap()
     config = uvicorn.Config(
         application,
         http=ImpatientProtocol,
@@ -203,7 +206,13 @@ def _calm_the_collector() -> None:
     get_resolver().resolve("/")  # Imports every view, so that they are frozen too.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(4_000, 20, 100)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own. Python's threads take turns anyway, so those only take memory."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _raise_open_file_limit() -> None:

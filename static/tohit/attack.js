@@ -19,15 +19,17 @@ function redraw(delay) {
     const [asked, seen] = [++edits, updates];
     const values = new URLSearchParams(new FormData(form));
     values.delete("csrfmiddlewaretoken");
+    // Then the server sends only the odds, if only they have changed.
+    if (!undrawn) values.set("untouched", "");
     const reply = await askForPart(`${form.getAttribute("action")}?${values}`);
     if (asked !== edits) return;
     if (!reply) return redraw(RETRY);
+    updates -= seen;
     const fresh = reply.elements.find((each) => each.getAttribute("id") === "attack");
-    if (!fresh) return;
+    if (!fresh) return reply.elements.forEach((each) => morph(document.getElementById(each.id), each));
     // A refusal stays up until the player changes something.
     const problem = form.querySelector("#attack-problem");
     if (problem) fresh.querySelector("#attack-go")?.before(problem.cloneNode(true));
-    updates -= seen;
     show(fresh, () => false);
     undrawn = false;
   }, delay);

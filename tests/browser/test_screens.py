@@ -81,7 +81,7 @@ def test_long_names_thirty_foes_and_twelve_weapons_fit_the_smallest_phone(screen
     people.gm(campaign).do("next-turn/")
     gm = screens.gm(campaign, SMALL_PHONE)
     assert misfits(gm) == []
-    expect(gm.get_by_role("banner")).to_contain_text(f"{LONG_NAME} {LONG_NAME} · round 1")
+    expect(gm.get_by_role("heading", name=LONG_NAME)).to_be_in_viewport(ratio=1)
     expect(cards(gm).last).to_be_in_viewport(ratio=0.99)
 
 

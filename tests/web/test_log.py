@@ -105,7 +105,7 @@ def test_a_phone_that_was_away_gets_each_missed_card_once_in_order_and_as_it_now
     missed = t.bos.stream(cursor)
     assert cards_in(missed) == [card.id for card in t.bos.cards[1:]]
     assert missed.count(">Undone<") == 1
-    assert "<b>15</b> / 20 HP" in missed
+    assert 'value="15" max="20"' in missed
     assert cards_in(t.bos.stream(cursor_in(missed))) == []
 
 

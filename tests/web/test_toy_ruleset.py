@@ -8,7 +8,7 @@ from combat.archive.verify import differences
 from combat.rules import registry
 from combat.views.urls import FORMS
 
-from ..building import track
+from ..building import make_campaign, make_character, track
 from .people import Filled, gm, player
 from .toy_ruleset import RULESET
 
@@ -50,3 +50,11 @@ def test_a_new_ruleset_needs_no_change_outside_its_module(scrap, owner, dice):
     assert master.submit("attack/") == master.submit("start-fight/") == master.post("next-turn/") == ""
     assert {master.get(f"{page}/").status_code for page in (*FORMS, "recap", "log")} == {200}
     assert (phone.get("sheet/").status_code, differences(campaign.pk)) == (200, [])
+
+
+def test_an_option_that_starts_ticked_can_be_unticked(scrap, owner, monkeypatch):
+    monkeypatch.setattr(RULESET.options.fields["push"], "default", True)
+    campaign = make_campaign(owner, "scrap")
+    ana = make_character(campaign, "Ana", weapons={"Wrench": {"damage": "1d4"}})
+    dog, phone = make_character(campaign, "Dog", "npc", max_hp=99), player(ana)
+    assert (phone.attack(dog), track(ana, "grit"), phone.attack(dog, push="on"), track(ana, "grit")) == ("", 2, "", 1)

@@ -28,6 +28,7 @@ from combat.rules.registry import rulesets
 from combat.scripted.demo import play_opening
 
 from .party import Party
+from .people import Filled
 
 
 def some_command(chance, scene):
@@ -110,3 +111,19 @@ def test_another_players_form_stands_until_the_odds_on_its_own_target_change(own
     # The Goblin has now been hit by 15, and missed by 11.
     roller.attack(t.goblin)
     assert stamp() != before
+
+
+def test_when_only_a_defense_is_better_known_only_the_odds_are_sent(owner, dice):
+    t = Party(owner)
+    roller, form = t.anas, t.bos.dialog("attack/").values
+
+    def asked():
+        address = f"{t.bos.viewer.base}attack/"
+        return t.bos.client.get(address, form | {"untouched": ""}, headers={"HX-Request": "true"}).text
+
+    dice.next(d20=[10, 6], d8=[1])
+    assert roller.attack(t.goblin) == roller.attack(t.goblin) == ""
+    assert ("<form" in asked(), ">about 60%<" in asked()) == (False, True)
+    assert Filled(asked()).values["stamp"] == t.bos.dialog("attack/").values["stamp"]
+    t.afflict(t.goblin, "prone")
+    assert "<form" in asked()

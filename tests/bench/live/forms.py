@@ -33,6 +33,12 @@ class Form:
         """What its owner sees, less how hurt each target is, which the page copies from the roster by itself."""
         return TARGET_HINT.sub(r"\1", HIDDEN.sub("", self.drawn))
 
+    def with_odds(self, reply: str) -> "Form":
+        """After a reply that has only the odds and a new stamp."""
+        stamp = dict(form_in(OPENING + reply).fields)["stamp"]
+        drawn = ODDS.sub(lambda _: ODDS.search(reply)[0], self.drawn)
+        return Form(drawn, [(name, stamp if name == "stamp" else value) for name, value in self.fields], stamp)
+
     def holds(self, choices: dict[str, list[str]]) -> bool:
         return {each for each in self.fields if each[0] in choices} == {
             (name, value) for name, values in choices.items() for value in values

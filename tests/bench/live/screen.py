@@ -108,14 +108,15 @@ class Screen:
             return
         self._edits += 1
         old, edits, updates = self.form, self._edits, self._updates
-        fresh = await self._drawn(old.fields)
+        fresh = await self._drawn([*old.fields, ("untouched", "")])
         self.asked.update(form=1, form_changed=int(fresh.looks != old.looks), odds_changed=int(fresh.odds != old.odds))
         if edits == self._edits:
             self.form, self._updates = fresh, self._updates - updates
 
     async def _drawn(self, fields: Fields) -> Form:
         values = urlencode([each for each in fields if each[0] != "csrfmiddlewaretoken"])
-        return form_in((await self.browser.get(f"{self.base}attack/?{values}", htmx=True)).text)
+        reply = (await self.browser.get(f"{self.base}attack/?{values}", htmx=True)).text
+        return form_in(reply) if OPENING in reply or not self.form else self.form.with_odds(reply)
 
     async def _reread_cards(self) -> None:
         """The TV reads one page of them. Others go back as far as the cards that they have been streamed."""
