@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from characters.access import Viewer
 
 from ..log.entries import Body, DeclaredRoll, LogEntry
+from ..log.order import ties
 from ..log.sight import Sight
 from ..play import allows, offers
 from ..play.cards.command import CardCommand
@@ -117,8 +118,16 @@ def roster_buttons(sight: Sight, key: str) -> Iterator[Offer]:
         yield Offer(label, f"{base}cancel-request/?character={key}&check={check.key}")
     if (reveal := Show(key, "reveal")).is_news(scene) and allows(sight, reveal):
         yield Offer("Reveal", f"{base}show/?character={key}&how=reveal")
-    if allows(sight, MoveUp(key)):
+    # Copies that share a turn move together.
+    if allows(sight, MoveUp(key)) and any(slot.keys[0] == key for slot in ties(scene)[key]):
         yield Offer("Move up", f"{base}move-up/?character={key}")
     again = key in scene.fight.turn
     if not (again and scene.creature(key).is_pc) and allows(sight, Spotlight(key)):
         yield Offer("Spotlight again" if again else "Spotlight", f"{base}spotlight/?character={key}")
+
+
+def copies_buttons(sight: Sight, keys: list[str]) -> Iterator[Offer]:
+    hidden = [key for key in keys if sight.scene.is_hidden(key)]
+    if len(hidden) > 1 and allows(sight, Show(hidden[0], "reveal", tuple(hidden[1:]))):
+        query = urlencode({"character": hidden[0], "how": "reveal", "with": hidden[1:]}, doseq=True)
+        yield Offer("Reveal all", f"{sight.viewer.base}show/?{query}")

@@ -27,6 +27,9 @@ class Forecast:
     """The chance to hit alone, for a chip."""
 
 
+NOT_ALLOWED = Forecast("not allowed")
+
+
 def percent(chance: Fraction) -> str:
     """Rounded, but never to a certainty that is not one."""
     rounded = int(chance * 100 + Fraction(1, 2))
@@ -92,7 +95,7 @@ def forecast(
     except NoOdds:
         return Forecast("no odds")
     except RulesError:
-        return Forecast("not allowed")
+        return NOT_ALLOWED
     if attack.weapon.always_lands:
         return Forecast("always hits" if attack.weapon.gives == "damage" else "")
     if not ends:

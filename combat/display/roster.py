@@ -15,7 +15,7 @@ from ..log.sight import Sight
 from ..rules.creature import MAX_DEFENSE
 from ..rules.ruleset import SomeCreature
 from .avatars import Avatar, avatar_of
-from .buttons import Offer, prompts_for, roster_buttons
+from .buttons import Offer, copies_buttons, prompts_for, roster_buttons
 from .stamps import row_stamp
 from .statuses import StatusTag, status_tags
 from .turns import acting, split_number
@@ -85,6 +85,7 @@ class Copies:
     acting: bool
     standing: int
     count: int
+    offers: tuple[Offer, ...]
 
 
 def band_of(sight: Sight, creature: SomeCreature) -> str:
@@ -172,12 +173,21 @@ def runs_of(sight: Sight) -> list[tuple[Copies | None, list[str]]]:
         roster_of(sight), lambda row: (row.kind_and_number[0], row.initiative) if row.role == "npc" else row.key
     )
     runs = (list(rows) for _, rows in kinds)
-    return [(_head_of(rows) if len(rows) > 1 else None, [row.key for row in rows]) for rows in runs]
+    return [(_head_of(sight, rows) if len(rows) > 1 else None, [row.key for row in rows]) for rows in runs]
 
 
-def _head_of(copies: list[RosterRow]) -> Copies:
-    first, acts, standing = copies[0], any(each.acting for each in copies), sum(not each.down for each in copies)
-    return Copies(first.key, first.kind_and_number[0], first.avatar, first.initiative, acts, standing, len(copies))
+def _head_of(sight: Sight, copies: list[RosterRow]) -> Copies:
+    first = copies[0]
+    return Copies(
+        key=first.key,
+        name=first.kind_and_number[0],
+        avatar=first.avatar,
+        initiative=first.initiative,
+        acting=any(each.acting for each in copies),
+        standing=sum(not each.down for each in copies),
+        count=len(copies),
+        offers=tuple(copies_buttons(sight, [each.key for each in copies])),
+    )
 
 
 def online_in(campaign_id: int) -> frozenset[str]:

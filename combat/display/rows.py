@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from ..log.entries import Body
+from ..log.entries import Body, DeclaredAdjustment
 from ..log.sight import Sight
 from ..play.running.blows import CONCENTRATION
 from ..rules.creature import Note
@@ -128,12 +128,31 @@ def row_for(sight: Sight, body: Body, result: Result) -> Row:
         row = replace(row, against=_against(sight, body, result))
     if outcome.reason and sees_dice:
         row = replace(row, terms=(*row.terms, Line(outcome.reason)))
+    if isinstance(body.declared, DeclaredAdjustment) and body.declared.how != "damage" and not result.saving:
+        return _as_help(row, body, result)
     if result.healing:
         return _with_damage(sight, row, result.healing, target, sight.sees_dice_of(actor))
     if not result.damage:
         return row
     row = _with_damage(sight, row, result.damage, target, sight.sees_dice_of(actor))
     return replace(row, halved=bool(result.saving) and outcome.lands)
+
+
+def _as_help(row: Row, body: Body, result: Result) -> Row:
+    """Healing or temporary HP that was entered as an amount reads as a spell's does."""
+    if row.total is None:
+        return row
+    is_healing = isinstance(body.declared, DeclaredAdjustment) and body.declared.how == "heal"
+    return replace(
+        row,
+        helps=True,
+        fortune="good" if body.cast[result.target].role == "pc" else "",
+        total=None,
+        natural=(),
+        damage=max(0, row.total),
+        damage_type="healing" if is_healing else "temporary HP",
+        damage_faces=tuple(face for line in row.natural for face in line.faces),
+    )
 
 
 def _fortune(body: Body, result: Result, helps: bool) -> Fortune:

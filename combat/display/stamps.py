@@ -9,7 +9,6 @@ from hashlib import blake2s
 
 from ..log.sight import Sight
 from ..play.cards.reacting import answerers
-from ..rules.fields import Allies
 from .avatars import portraits_seen
 from .forecast import telling_range
 from .prices import means_for_offers, price_of
@@ -70,12 +69,10 @@ def _means(sight: Sight, key: str) -> list[object]:
 def _choices_stamp(sight: Sight) -> str:
     scene, campaign = sight.scene, sight.scene.campaign
     facts: list[object] = [campaign.real_dice, campaign.show_hp, scene.house.given]
-    joining = [rule for rule in scene.rules.options.fields.values() if isinstance(rule, Allies)]
     for member in sight.members:
         key, creature = member.key, scene.creature(member.key)
         facts += [key, sight.name(key), member.role, creature.is_down, sight.knows_sheet(key)]
-        # Allies may have to pay to join in.
-        facts.append([bool(rule.able(creature)) for rule in joining if creature.is_pc])
+        facts.append(scene.able_to_join(creature))
         if sight.viewer.is_gm:
             facts += [creature.is_out, bool(creature.helpless), scene.is_hidden(key), member.portrait]
     return _stamp([*facts, acting(sight)[0] if sight.viewer.is_gm else None])
@@ -85,6 +82,9 @@ def log_stamp(sight: Sight) -> str:
     """Changes when old cards would now read differently, or have a button that can no longer be paid for."""
     played = (key for key in answerers(sight.scene) if sight.viewer.plays(key))
     means: list[object] = [found for key in played if (found := sight.shared_about(key, _offers))]
+    for member in (each for each in sight.scene.players if sight.viewer.plays(each.key)):
+        # The GM has Help only for those with no phone.
+        means += [(able, bool(member.seat)) for able in sight.scene.able_to_join(sight.scene.creature(member.key))]
     return sight.shared(_cards_stamp) + (_stamp(means) if means else "")
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from django import forms
 from django.http import QueryDict
 
-from ..display.forecast import Forecast, forecast
+from ..display.forecast import NOT_ALLOWED, Forecast, forecast
 from ..display.prices import price_of
 from ..display.roster import band_of
 from ..display.stamps import attack_stamp
@@ -152,7 +152,8 @@ class AttackDraft(TableForm):
         return Label(weapon.name, " · ".join(filter(None, (price.text, summary))))
 
     def target_label(self, key: str) -> Label:
-        return Label(self.sight.name(key), band_of(self.sight, self.scene.creature(key)))
+        name = self.sight.name(key) + (" (hidden)" if self.scene.is_hidden(key) else "")
+        return Label(name, band_of(self.sight, self.scene.creature(key)))
 
     def _priced(self, name: str, chip: Chip, budget: Budget) -> Chip:
         """An answer that costs something shows the chance to hit that it buys."""
@@ -179,11 +180,19 @@ class AttackDraft(TableForm):
             return Forecast(price.text)
         targets = self.values.getlist("target")
         odds = forecast(self.sight, self.attack, self.against, targets=targets)
+        if odds == NOT_ALLOWED and (helpless := self.attack.actor.helpless):
+            return Forecast(helpless.label.lower())
         if odds.text or not targets:
             return odds
         # Its chips may have scrolled out of view.
         whom = ", ".join(self.sight.name(key) for key in targets) if len(targets) <= 3 else f"{len(targets)} targets"
         return Forecast(self.lineup.weapon.name + ("" if self.on_self else f" on {whom}"))
+
+    @property
+    def crowd(self) -> str:
+        """Said on Roll, since some who are ticked may have scrolled out of view."""
+        count = len(self.group_targets or self.values.getlist("target"))
+        return "" if count < 2 or not self.has_odds else f"{count} {'attacks' if self.group_targets else 'targets'}"
 
     @property
     def verb(self) -> str:

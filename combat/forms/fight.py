@@ -100,7 +100,7 @@ class ShowForm(TableForm):
     def command(self) -> Show:
         for how in SHOWINGS:
             if how == self.query.get("how"):
-                return Show(self.character(), how)
+                return Show(self.character(), how, tuple(self.query.getlist("with")))
         raise Refused("Choose what to show or hide.")
 
 

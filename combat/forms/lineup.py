@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.http import QueryDict
 
 from ..display.turns import acting
+from ..log.scene import Scene
 from ..log.sheets import CarriedWeapon, Member
 from ..log.sight import Sight
 from ..play.attacks import possible_targets, worth_listing
@@ -67,7 +68,7 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
 
     possible = [key for key in possible_targets(sight, actor.key, weapon.stats) if key not in together]
     others = (scene.creature(key) for key in possible if key not in scene.scenery)
-    unlikely = {each.key: _unlikely(actor, weapon.stats, each) for each in others}
+    unlikely = {each.key: _unlikely(scene, actor, weapon.stats, each) for each in others}
     targets = sorted(unlikely, key=unlikely.__getitem__)
     if not targets or (targets == [actor.key] and not weapon.stats.helps):
         return None
@@ -84,11 +85,12 @@ def lineup_of(sight: Sight, data: QueryDict) -> Lineup | None:
     )
 
 
-def _unlikely(actor: Member, weapon: Weapon, target: SomeCreature) -> tuple[bool, ...]:
+def _unlikely(scene: Scene, actor: Member, weapon: Weapon, target: SomeCreature) -> tuple[bool, ...]:
     """Friends come first for healing and help."""
     if weapon.helps:
         return target.role != actor.role, target.is_out
-    return target.key == actor.key, target.role == actor.role, target.is_down
+    is_unknown = actor.role == "pc" and scene.is_hidden(target.key)
+    return target.key == actor.key, target.role == actor.role, target.is_down, is_unknown
 
 
 def _attacker_choices(sight: Sight, chosen: str) -> dict[str, list[Member]]:

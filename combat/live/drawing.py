@@ -1,5 +1,6 @@
 """Draws what the stream sends, from templates/streamed. Jinja does it several times faster than Django's templates."""
 
+from collections.abc import MutableMapping
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -56,9 +57,16 @@ def shortened(label: str) -> SafeString:
     return format_html(html, label[:3], label)
 
 
+class PlainEnvironment(Environment):
+    def make_globals(self, d: MutableMapping[str, object] | None) -> dict[str, object]:
+        """No template uses any, and Jinja would copy them for every drawing."""
+        return {}
+
+
 @cache
 def _environment() -> Environment:
     loader = FileSystemLoader(Path(settings.ASSETS) / "templates/streamed")
-    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=settings.DEBUG)
+    reloads = settings.DEBUG
+    environment = PlainEnvironment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=reloads)
     environment.filters |= {each.__name__: each for each in (avatar, faces, terms, shortened, linebreaksbr, slugify)}
     return environment

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from cachetools import LRUCache
 from django.utils.safestring import SafeString
 
-CACHE_BYTES = 4_000_000
+CACHE_BYTES = 2_000_000
 OVERHEAD = 600
 
 # A key is the frozen values that the HTML is drawn from, so it cannot go stale. It is about as large as the HTML.

@@ -76,15 +76,23 @@ class Scene:
 
     def _outline(self, creature: SomeCreature) -> tuple[object, ...]:
         """All of a character that bears on the others, or on the table as a whole."""
-        values, joining = creature.values, self.rules.options.fields.values() if creature.is_pc else ()
+        values = creature.values
         return (
             [values.get(track) for track in PLACE],
             {track: value for track, value in values.items() if track.startswith(STATUS)},
             creature.is_down,
             creature.conditions,
             [track.secrecy for track in creature.tracks.values()],
-            [bool(rule.able(creature)) for rule in joining if isinstance(rule, Allies)],
+            self.able_to_join(creature),
         )
+
+    def able_to_join(self, creature: SomeCreature) -> list[bool]:
+        """For each way that the rules have of joining in another's roll: whether it could pay."""
+        return [bool(rule.able(creature)) for rule in self._ways_to_join if creature.is_pc]
+
+    @cached_property
+    def _ways_to_join(self) -> list[Allies]:
+        return [rule for rule in self.rules.options.fields.values() if isinstance(rule, Allies)]
 
     @property
     def campaign(self) -> Campaign:

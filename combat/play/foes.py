@@ -67,9 +67,11 @@ class AddFoes(Command):
 class Show(Command):
     character: str
     how: Showing
+    others: tuple[str, ...] = ()
+    """Its copies, if they are shown with it."""
 
     def check(self, sight: Sight) -> None:
-        if played(sight, self.character).role == "pc":
+        if any(played(sight, key).role == "pc" for key in (self.character, *self.others)):
             raise Refused("Player characters have no secrets from the table.")
 
     def is_news(self, scene: Scene) -> bool:
@@ -83,9 +85,10 @@ class Show(Command):
     def carry_out(self, context: Context) -> None:
         (changes, phrase), before = SHOWINGS[self.how], context.scene
         # Numbers that players have seen stay as they are, and a newcomer to their view takes the next.
-        made = ruling(*before.keeping_alias_numbers(), *set_standing(self.character, **changes))
+        keys = dict.fromkeys((self.character, *self.others))
+        made = ruling(*before.keeping_alias_numbers(), *(each for key in keys for each in set_standing(key, **changes)))
         made = made.plus(ruling(*before.after(made.effects).keeping_alias_numbers()))
-        context.record(made.plus(ruling(note_on(self.character, phrase))) if phrase else made)
+        context.record(made.plus(ruling(*(note_on(key, phrase) for key in keys))) if phrase else made)
 
 
 def originals(scene: Scene) -> dict[str, Member]:

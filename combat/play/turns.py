@@ -95,19 +95,24 @@ class NextTurn(TurnCommand):
 
 @dataclass(frozen=True)
 class EndTurn(TurnCommand):
-    """A player's own. While a hidden foe acts it does nothing, since a refusal would tell of the foe."""
+    """A player's own. While a hidden foe acts it moves no real turn, and is not refused, which would tell of it."""
 
     for_players = True
 
     def check_turn(self, sight: Sight) -> None:
         if sight.scene.rules.turns.spotlight:
             raise Refused("The GM moves the spotlight.")
-        if not sight.viewer.character or not sight.scene.in_turn(sight.viewer.character):
+        scene, key = sight.scene, sight.viewer.character
+        # The hidden foe whose turn it really is may have been revealed since.
+        overtaken = key not in scene.fight.turn and any(map(scene.is_seen, scene.fight.turn))
+        if not key or not scene.in_turn(key) or overtaken:
             raise Refused("It is not your turn.")
 
     def leave_turn(self, context: Context) -> None:
-        if context.viewer.character in context.scene.fight.turn:
+        key, fight = context.viewer.character, context.scene.fight
+        if key in fight.turn:
             NextTurn().carry_out(context)
+        if key in (*fight.turn, *(fight.acted or ())):
             _pass_over_the_hidden(context)
 
 

@@ -127,3 +127,11 @@ def test_when_only_a_defense_is_better_known_only_the_odds_are_sent(owner, dice)
     assert Filled(asked()).values["stamp"] == t.bos.dialog("attack/").values["stamp"]
     t.afflict(t.goblin, "prone")
     assert "<form" in asked()
+
+
+def test_older_cards_are_read_again_when_a_player_becomes_able_to_help(owner):
+    t = Party(owner, "daggerheart")
+    t.set_tracks(t.bo, hope=0)
+    before = [each.status.log_stamp for each in (t.bos, t.anas)]
+    t.set_tracks(t.bo, hope=1)
+    assert [each.status.log_stamp == old for each, old in zip((t.bos, t.anas), before, strict=True)] == [False, True]
