@@ -43,9 +43,11 @@ def split_number(name: str) -> tuple[str, str]:
 
 
 def name_of_all(sight: Sight, keys: list[str]) -> str:
-    """For one character, or for copies of a foe."""
-    name = sight.name(keys[0])
-    return name if len(keys) == 1 else f"{split_number(name)[0]} ×{len(keys)}"
+    """For one character, or for those who act together. Only those that this viewer knows by one name are counted."""
+    kinds: dict[str, list[str]] = {}
+    for name in map(sight.name, keys):
+        kinds.setdefault(split_number(name)[0], []).append(name)
+    return " and ".join(names[0] if len(names) == 1 else f"{kind} ×{len(names)}" for kind, names in kinds.items())
 
 
 def turn_text(sight: Sight) -> str:

@@ -182,7 +182,9 @@ def run_workers(listener: socket.socket, count: int) -> None:
     """Each takes connections from the one socket. One that dies is replaced."""
     context = multiprocessing.get_context("spawn")
     workers: list[multiprocessing.process.BaseProcess] = []
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts a background job with SIGINT ignored, and a lone process would heed it all the same.
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.default_int_handler)
     try:
         while True:
             workers = [worker for worker in workers if worker.is_alive()]

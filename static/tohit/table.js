@@ -103,6 +103,7 @@ follow((html) => {
   dialogMayBeStale();
 });
 
+showWhoActs();
 showRealDice();
 guardAgainstDoubleTaps();
 queuePosts();

@@ -58,3 +58,14 @@ def test_end_turn_works_after_the_gm_has_moved_on_to_a_hidden_foe_but_not_once_i
     t.show(t.goblin, "hide")
     t.anas.do("end-turn/")
     assert (t.anas.status.turn, t.gm.status.turn) == ("Bo · round 1", "Goblin · round 1")
+
+
+def test_a_shared_turn_does_not_call_a_named_foe_by_anothers_alias(t):
+    t.gm.do("add-foes/", foe=t.ogre.key, count=3)
+    copies = list(t.campaign.characters.filter(group="Ogre"))
+    for each in copies[:2]:
+        t.show(each, "veil")
+    t.gm.do("start-fight/")
+    assert t.gm.submit("initiative/", **{copies[0].key: 90}) == ""
+    t.gm.do("next-turn/")
+    assert (t.gm.status.turn, t.tv.status.turn) == ("Ogre ×3 · round 1", "Unknown foe ×2 and Ogre 4 · round 1")
