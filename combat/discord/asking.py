@@ -10,7 +10,7 @@ from django.views.decorators.debug import sensitive_variables
 from characters.models import Campaign
 
 from ..log import reading
-from ..log.scene import position_of
+from ..log.position import position_of
 from ..log.writer import writers_queue
 from .address import Address
 from .models import Post, Webhook

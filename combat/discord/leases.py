@@ -14,7 +14,8 @@ from django.utils import timezone
 from characters.access import screen_of
 
 from ..log import reading
-from ..log.scene import position_of, scene_at
+from ..log.position import position_of
+from ..log.scene import scene_at
 from ..log.sight import Sight
 from ..log.writer import writers_queue
 from . import review

@@ -7,7 +7,8 @@ from characters.access import Viewer
 
 from ..log import reading
 from ..log.entries import LogEntry
-from ..log.scene import Scene, position_of, scene_at
+from ..log.position import position_of
+from ..log.scene import Scene, scene_at
 from ..log.sight import Sight
 from ..models import LogPosition
 from .cards import SharedCards

@@ -4,12 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db import DEFAULT_DB_ALIAS
-from django.db.models import QuerySet
-
-from characters.compiled_sql import compiled_once
 from characters.models import Campaign
 
 from ..models import LogPosition
@@ -22,6 +18,7 @@ from ..rules.ruleset import Ruleset, SomeAttack, SomeAttempt, SomeCreature
 from ..rules.tracks import STATUS, TABLE, Effect, State, fold, put
 from .entries import Body, Snapshot
 from .memory import Memory, recall
+from .position import position_of
 from .scenery import Members, scenery_of
 from .sheets import Member, Sheets, sheets_of
 from .state import (
@@ -349,20 +346,3 @@ def scene_at(position: LogPosition) -> Scene:
     scene = Scene(sheets, members, sheets.house, sheets.party, position.state, position.seq, position.session, earlier)
     sheets.memory = scene.memory
     return scene
-
-
-def position_of(campaign_id: int, lock: bool = False) -> LogPosition:
-    """Raises LogPosition.DoesNotExist. A lock lasts until the transaction ends."""
-    for row in (_locked_position if lock else _position)(campaign_id):
-        return LogPosition.from_db(DEFAULT_DB_ALIAS, [each.attname for each in LogPosition._meta.concrete_fields], row)
-    raise LogPosition.DoesNotExist
-
-
-@compiled_once(1)
-def _position(campaign_id: int) -> QuerySet[LogPosition, Any]:
-    return LogPosition.objects.filter(pk=campaign_id).values_list()
-
-
-@compiled_once(1)
-def _locked_position(campaign_id: int) -> QuerySet[LogPosition, Any]:
-    return LogPosition.objects.select_for_update().filter(pk=campaign_id).values_list()

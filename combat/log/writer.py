@@ -19,7 +19,8 @@ from ..models import Checkpoint, Entry, LogPosition
 from ..rules.tracks import State, fold
 from . import reading
 from .entries import Body, LogEntry
-from .scene import Scene, position_of, scene_at, scene_of
+from .position import position_of
+from .scene import Scene, scene_at, scene_of
 from .wake import wake
 
 CHECKPOINT_EVERY = 50
