@@ -59,7 +59,9 @@ def save(person, address, changes):
     """Whether the page's form was accepted with these changes."""
     page = person.get(address)
     assert page.status_code == 200
-    form = next(each for each in page.text.split("<form")[1:] if 'name="name"' in each)
+    # A campaign's page has another form with a name, which posts elsewhere.
+    own = (each for each in page.text.split("<form")[1:] if "action=" not in each.partition(">")[0])
+    form = next(each for each in own if 'name="name"' in each)
     reply = person.client.post(page.request["PATH_INFO"], Filled(f"<form{form}").values | changes)
     assert reply.status_code in (200, 302)
     return reply.status_code == 302
