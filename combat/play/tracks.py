@@ -125,8 +125,6 @@ class StepTrack(Command):
             raise Refused(f"The GM is keeping count of {track.label}.")
         if self.track == "hp" or not sight.viewer.is_gm:
             refuse_if_beyond_healing(creature)
-        if not sight.viewer.is_gm:
-            self._check_own(creature, track)
         now = creature[self.track]
         if now + self.by < 0:
             raise Refused(f"{creature.name} has {f'only {now:,}' if now else 'no'} {track.label} left.")
@@ -134,13 +132,6 @@ class StepTrack(Command):
             raise Refused(f"{track.label} has room for only {track.most - now:,} more.")
         if now + self.by > track.most and not (track.overflow and self.by == 1):
             raise Refused(f"{track.label} is already at its most, {track.most}.")
-
-    def _check_own(self, creature: SomeCreature, track: Track) -> None:
-        if track.ruled:
-            raise Refused(f"Only a roll or the GM can change {track.label}.")
-        # Rising clears death saves, which a stray tap must not do.
-        if track.key == "hp" and creature.is_down and self.by > 0:
-            raise Refused(f"{creature.name} is down. Type the healing that they were given, and tap Heal.")
 
     def carry_out(self, context: Context) -> None:
         creature = context.scene.creature(self.subject)

@@ -39,7 +39,7 @@ class Track:
     idle: bool = False
     """It cannot matter just now, and reads as its start whatever is stored."""
     ruled: bool = False
-    """Rolls and the GM change it. Its player cannot."""
+    """Rolls change it, so a player's sheet has no − and + for it."""
     secrecy: Secrecy = "public"
     """While secret rolls count toward it, it is as secret as they are."""
 

@@ -69,19 +69,19 @@ def test_a_pool_takes_an_amount(party):
 
 
 @pytest.mark.parametrize("ruleset", ["5e", "bg3"])
-def test_death_saves_show_only_at_0_hp_and_are_not_the_players_to_step(party, ruleset):
+def test_death_saves_show_only_at_0_hp_and_a_players_sheet_has_no_buttons_for_them(party, ruleset):
     t = party(ruleset)
     assert "Death saves" not in t.anas.get("sheet/").text
     t.adjust("damage", 20, t.ana)
     t.adjust("damage", 1, t.ana)
     sheet = t.anas.get("sheet/").text
     assert ("Death saves failed" in sheet, "track=death" in sheet) == (True, False)
-    assert "Only a roll or the GM" in t.anas.post("step/?track=death_failures&by=-1")
-    assert "Only a roll or the GM" in t.anas.post("step/?track=death_successes&by=1")
-    assert "tap Heal" in t.anas.post("step/?track=hp&by=1")
-    assert track(t.ana, "death_failures") == 1
-    t.gm.do(f"step/?character={t.ana.key}&track=death_failures&by=-1")
-    assert track(t.ana, "death_failures") == 0
+    assert ("more-hp" in sheet, "more-hp" in t.gm.get("sheet/", character=t.ana.key).text) == (False, True)
+    # Release 0.1.0 took these posts, and everyone sees what they did.
+    t.anas.do("step/?track=death_failures&by=-1")
+    assert (track(t.ana, "death_failures"), "Death saves failed" in lines(t.tv)[-1]) == (0, True)
+    t.anas.do("step/?track=hp&by=1")
+    assert track(t.ana) == 1
 
 
 def test_taps_on_one_counter_make_one_line_that_one_undo_takes_back(party):
