@@ -99,7 +99,7 @@ def _cards_stamp(sight: Sight) -> str:
     if not sight.viewer.is_gm:
         foes = (member.key for member in sight.members if member.role == "npc")
         facts += [(key, sight.name(key), scene.standing(key).known) for key in foes]
-        facts += [sight.onlooker.secret_tracks(each.key) for each in scene.players]
+        facts += [sight.secret_tracks(each.key) for each in scene.players]
     return _stamp(facts)
 
 

@@ -9,7 +9,8 @@ from django.http import QueryDict
 from ..log.sight import Sight
 from ..play.attacks import Attack, GroupAttack, carried
 from ..play.command import GONE, played
-from ..play.options import answers_to, applies, may_set
+from ..play.options import answers_to, applies, may_set, offered_options
+from ..rules.abilities.owned import Owned
 from ..rules.attack import Options
 from ..rules.errors import Refused, RulesError
 from ..rules.fields import Field
@@ -37,7 +38,7 @@ def posted_attack(sight: Sight, data: QueryDict) -> Attack | GroupAttack:
         raise Refused("Choose a target." if aims is None else "Give at least one of them a target.")
     if not all(map(sight.sees, targets)):
         raise Refused(f"Target: {GONE}")
-    rules = _options_to_read(sight, values, actor, weapon.key, targets[0])
+    rules = _options_to_read(sight, values, actor, weapon, targets[0])
     kind, settings = sight.scene.rules.options, roll_settings_in(values, values.get("secrecy", ""))
     # A box that has been unticked is not posted at all.
     unticked = {rule.name: False for rule in rules if rule.default is True}
@@ -60,23 +61,22 @@ def _group(sight: Sight, values: QueryDict) -> tuple[str, dict[str, str] | None]
     return lineup.attackers[0].key, {key: target for key, target in chosen.items() if target != NOBODY}
 
 
-def _options_to_read(sight: Sight, values: QueryDict, actor: str, weapon: str, target: str) -> list[Field[Any]]:
+def _options_to_read(sight: Sight, values: QueryDict, actor: str, weapon: Owned, target: str) -> list[Field[Any]]:
     """An option that was not on offer is the rule's to refuse, not ours to drop; unless the form was out of date."""
     kind = sight.scene.rules.options
     rules = [rule for rule in kind.fields.values() if may_set(sight, rule)]
     if "drawn" not in values and MINIONS not in kind.fields:
         return rules
-    used = carried(sight.scene, actor, weapon)
-    attack = sight.attack(actor, used.stats, readable_options(kind, values), target, used.name)
+    attack = sight.attack(actor, weapon.stats, readable_options(kind, values), target, weapon.name)
     varying = (rule for rule in rules if (rule.chips or rule.name == MINIONS) and applies(rule, attack))
     answers: Answers = {rule: answers_to(sight, rule, attack) or () for rule in varying}
     tick_minions(sight, values, answers)
     if values.get("drawn", drawn_with(answers)) == drawn_with(answers):
         return rules
     # Roll was tapped before the form had caught up with a new weapon or attacker.
-    offered = {rule: answers_to(sight, rule, attack) for rule in rules if applies(rule, attack)}
+    offered = {kind.fields[name]: chips for name, chips in offered_options(sight, attack).items()}
     mend_options(values, {rule: chips for rule, chips in offered.items() if chips})
-    return [rule for rule, chips in offered.items() if chips is None or chips]
+    return list(offered)
 
 
 def _read(rules: Iterable[Field[Any]], values: QueryDict, suffix: str = "", whose: str = "") -> dict[str, object]:
