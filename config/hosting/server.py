@@ -15,7 +15,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address
-from multiprocessing.connection import wait
+from multiprocessing import resource_tracker
+from multiprocessing.process import BaseProcess
 from typing import NoReturn
 
 import uvicorn
@@ -31,6 +32,7 @@ OPEN_FILES = 65_536
 GRACE_SECONDS = 0.25
 """For requests under way at Ctrl-C. One that is cut off is either wholly written or not at all, and is sent again."""
 RESPAWN_SECONDS = 1
+TICK_SECONDS = 0.1
 # Connections inherit these from the listener. Not every system has them all.
 TCP_OPTIONS = {
     # Without it, a card that follows its headers can wait 40 ms for an acknowledgement.
@@ -43,6 +45,14 @@ TCP_OPTIONS = {
 }
 # A Python that was built to run on old systems too, as conda's is, has no name for this one.
 LINUX_OPTION_NUMBERS = {"TCP_NOTSENT_LOWAT": 25} if sys.platform == "linux" else {}
+
+_signals: list[int] = []
+
+
+def stop_when_signalled() -> None:
+    """From now on, Ctrl-C and SIGTERM only ask for a stop. Raising at once would cut short whatever is starting."""
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda number, _: _signals.append(number))
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -94,7 +104,9 @@ class Server(uvicorn.Server):
 
     async def on_tick(self, counter: int) -> bool:
         parent = multiprocessing.parent_process()
-        return await super().on_tick(counter) or (parent is not None and not parent.is_alive())
+        is_orphan = parent is not None and not parent.is_alive()
+        # uvicorn knows only of the signals that came after it had started.
+        return await super().on_tick(counter) or is_orphan or bool(_signals)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for replies to finish, and a stream never would.
@@ -118,7 +130,6 @@ def run(listener: socket.socket) -> None:
     from ..asgi import application
     from .protocol import ImpatientProtocol
 
-    _stop_at_first_signal()
     _raise_open_file_limit()
     _calm_the_collector()
     _share_one_heap()
@@ -135,22 +146,8 @@ def run(listener: socket.socket) -> None:
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_graceful_shutdown=GRACE_SECONDS,  # type: ignore[arg-type]
     )
-    with suppress(KeyboardInterrupt), _posting_to_discord():
+    with _posting_to_discord():
         Server(config).run([listener])
-
-
-def _stop_at_first_signal() -> None:
-    """A worker gets Ctrl-C and then its parent's SIGTERM. The second must not cut short what the first began."""
-    is_stopping = False
-
-    def stop(*_: object) -> None:
-        nonlocal is_stopping
-        if not is_stopping:
-            is_stopping = True
-            raise KeyboardInterrupt
-
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, stop)
 
 
 @contextmanager
@@ -173,34 +170,37 @@ def leave() -> NoReturn:
 
 
 def _work(listener: socket.socket) -> None:
-    with suppress(KeyboardInterrupt):
-        run(listener)
+    stop_when_signalled()
+    run(listener)
     leave()
 
 
 def run_workers(listener: socket.socket, count: int) -> None:
     """Each takes connections from the one socket. One that dies is replaced."""
-    context = multiprocessing.get_context("spawn")
-    workers: list[multiprocessing.process.BaseProcess] = []
-    # A shell starts a background job with SIGINT ignored, and a lone process would heed it all the same.
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, signal.default_int_handler)
+    workers = [_start_worker(listener) for _ in range(count)]
+    while not _signals:
+        time.sleep(TICK_SECONDS)
+        for place, worker in enumerate(workers):
+            if not (worker.is_alive() or _signals):
+                print("tohit: a worker has stopped; starting another.", file=sys.stderr)
+                time.sleep(RESPAWN_SECONDS)
+                workers[place] = _start_worker(listener)
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join()
+
+
+def _start_worker(listener: socket.socket) -> BaseProcess:
+    """It inherits a block on Ctrl-C, which would print a traceback if it came while Python was starting."""
+    worker = multiprocessing.get_context("spawn").Process(target=_work, args=(listener,))
+    resource_tracker.ensure_running()  # Starting it lifts the block.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        while True:
-            workers = [worker for worker in workers if worker.is_alive()]
-            for _ in range(count - len(workers)):
-                process = context.Process(target=_work, args=(listener,))
-                process.start()
-                workers.append(process)
-            wait([worker.sentinel for worker in workers])
-            print("tohit: a worker has stopped; starting another.", file=sys.stderr)
-            time.sleep(RESPAWN_SECONDS)
-    except KeyboardInterrupt:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        for worker in workers:
-            worker.terminate()
-        for worker in workers:
-            worker.join()
+        worker.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    return worker
 
 
 def _calm_the_collector() -> None:

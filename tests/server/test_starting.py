@@ -2,6 +2,7 @@ import os
 import re
 import signal
 import socket
+import time
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,26 @@ def test_ctrl_c_waits_for_no_stream_and_no_stalled_upload(host, follow, workers)
         stream.first(1)
         assert (server.interrupt(), server.complaints) == (0, "")
     assert sum(log.stat().st_size for log in host.data.glob("*-wal")) == 0
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("seconds", [0, 0.1, 0.7])
+def test_ctrl_c_while_the_server_is_still_starting_stops_it_quietly(host, workers, seconds):
+    server = host.serve("--workers", workers)
+    time.sleep(seconds)
+    assert (server.interrupt(), server.complaints) == (0, "")
+
+
+def test_ctrl_c_just_before_the_event_loop_starts_stops_the_server_quietly(host):
+    interrupted = (
+        "import signal, uvicorn\n"
+        "def factory(config, real=uvicorn.Config.get_loop_factory, signal=signal):\n"
+        "    signal.raise_signal(signal.SIGINT)\n"
+        "    return real(config)\n"
+        "uvicorn.Config.get_loop_factory = factory"
+    )
+    code = f"{interrupted}\nfrom config.cli import main\nmain(['serve', '--host', '127.0.0.1', '--port', '0'])"
+    assert host.run("shell", "-c", code).endswith("Press Ctrl-C to stop.\n")
 
 
 @linux_only

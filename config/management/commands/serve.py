@@ -49,6 +49,7 @@ class Command(BaseCommand):
                     add_demo()
             address, port = listener.getsockname()[:2]
             host = host_for_links(address)
+            server.stop_when_signalled()
             self.stdout.write(welcome(settings.PUBLIC_URL or f"http://{host}:{port}", other_origins(host, port)))
             self.stdout.flush()
             if workers == 1:
