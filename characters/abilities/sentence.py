@@ -1,11 +1,12 @@
 """What an ability will do, in plain words made from its record. They are its owner's, as the form's labels are."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from combat.rules.abilities.costs import ordinal
 from combat.rules.abilities.record import ENDS, GRANTS, ONLY_WITH, Ability
 from combat.rules.attack import Weapon
 from combat.rules.fields import Choice, Flags
+from combat.rules.wording import listed
 
 from .figures import Figures, Wielder, as_written, dice_of, figure_name, signed
 from .values import labelled, value_in_words
@@ -37,7 +38,7 @@ BY_HAND = "Nothing is automatic."
 def sentence_of(stats: Weapon, wielder: Wielder | None = None, brief: bool = False) -> str:
     """With a wielder, the bonuses and dice are theirs. A brief one, for a list, leaves out what a higher slot adds."""
     figures = wielder.figures(stats) if wielder else as_written(stats)
-    effect = _effect(stats)
+    effect = _joined("; ", _left_behind(stats), _effect(stats))
     result = _joined("; ", _results(stats, figures), "" if stats.then_save else effect)
     further = _then(stats, figures, effect)
     opening = _joined(", ", _when(stats), _roll(stats, figures)) if result or further or _is_rolled(stats) else ""
@@ -56,10 +57,6 @@ def sentence_of(stats: Weapon, wielder: Wielder | None = None, brief: bool = Fal
 
 def _joined(between: str, *parts: str | Iterable[str]) -> str:
     return between.join(each for part in parts for each in ([part] if isinstance(part, str) else part) if each)
-
-
-def _listed(names: Sequence[str]) -> str:
-    return _joined(" and ", ", ".join(names[:-1]), names[-1:])
 
 
 def _lower(label: str) -> str:
@@ -130,9 +127,13 @@ def _results(stats: Weapon, figures: Figures) -> Iterator[str]:
     elif stats.gives == "damage" and amount:
         yield f"{amount} damage"
     if stats.more_damage and stats.more_against:
-        yield f"{dice_of(stats.more_damage)} more against {_listed(stats.more_against)}"
+        yield f"{dice_of(stats.more_damage)} more against {listed(stats.more_against)}"
     if stats.when == "at_zero":
         yield "I stay at 1 HP"
+
+
+def _left_behind(stats: Weapon) -> Iterator[str]:
+    """Like a lasting effect, these come only if a further save fails."""
     if stats.changes and stats.change:
         yield f"{stats.change:+} {stats.changes}".replace("-", "−", stats.change < 0)
     if stats.inflicts:
@@ -142,7 +143,7 @@ def _results(stats: Weapon, figures: Figures) -> Iterator[str]:
 def _effect(stats: Weapon) -> str:
     """What it does to attacks may be only for some of them, and likewise for checks and saves."""
     weapons = _lower(ONLY_WITH[stats.only_with]) if stats.only_with and stats.when == "action" else ""
-    rolls = _listed([each.replace("_", " ") for each in stats.only_rolls])
+    rolls = listed([each.replace("_", " ") for each in stats.only_rolls])
     limits = {"attacks": weapons and f"with {weapons}", "saves": rolls}
     limits |= {"damage": limits["attacks"], "checks": rolls}
     gains = [(f"{signed(dice_of(stats[f'to_{kind}']))} to", kind) for kind in ROLLS if stats[f"to_{kind}"]]
@@ -152,12 +153,12 @@ def _effect(stats: Weapon) -> str:
     for gain, kind in gains:
         alike.setdefault((gain, limits[kind]), []).append(kind)
     parts = [_chosen(stats, "conditions")]
-    parts += [_only(f"{gain} {_listed(kinds)}", limit) for (gain, limit), kinds in alike.items()]
+    parts += [_only(f"{gain} {listed(kinds)}", limit) for (gain, limit), kinds in alike.items()]
     parts += [f"{stats.to_defense:+} to defense".replace("-", "−")] if stats.to_defense else []
     parts += [
         _only(_lower(GRANTS[each]), rolls if each == "evasion" else "") for each in stats.grants if each not in edges
     ]
-    parts += [f"resistance to {_listed(stats.resists)}"] if stats.resists else []
+    parts += [f"resistance to {listed(stats.resists)}"] if stats.resists else []
     parts += [f"{dice_of(stats.each_turn)} as each turn starts"] if stats.each_turn else []
     return _joined(", ", "on myself" if stats.on_myself else "", parts, _duration(stats)) if any(parts) else ""
 
@@ -186,9 +187,9 @@ def _then(stats: Weapon, figures: Figures, effect: str) -> str:
 
 def _limits(stats: Weapon) -> Iterator[str]:
     if stats.only_types:
-        yield f"only affects {_listed(stats.only_types)}"
+        yield f"only affects {listed(stats.only_types)}"
     if stats.not_types:
-        yield f"spares {_listed(stats.not_types)}"
+        yield f"spares {listed(stats.not_types)}"
     if stats.up_to_size:
         yield f"spares those over {_chosen(stats, 'up_to_size')}"
     if stats.stopped_by:
@@ -200,7 +201,7 @@ def _limits(stats: Weapon) -> Iterator[str]:
 
 
 def _costs(stats: Weapon, figures: Figures, brief: bool) -> Iterator[str]:
-    slot = f"a {ordinal(stats.level)}-level slot" if stats.level else ""
+    slot = f"{'an' if stats.level == 8 else 'a'} {ordinal(stats.level)}-level slot" if stats.level else ""
     spent = f"{stats.cost} {stats.spends}" if stats.spends else ""
     if price := _joined(" and ", slot, spent, "my reaction" if stats.reaction else ""):
         yield f"costs {price}"

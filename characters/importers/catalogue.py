@@ -110,7 +110,7 @@ def add_training(draft: Draft, training: Training, ruleset: Ruleset) -> Draft:
         "slots": slots,
         "abilities": _listed(training, ruleset, draft.notes),
     }
-    if training.spells and training.casting_ability not in ("", before.actor.sheet.spell_ability):
+    if training.spells and training.casting_ability not in ("", before.wielder.actor.sheet.spell_ability):
         given["casting_ability"] = training.casting_ability
     draft.sheet |= fifth.kept(ruleset.sheet, given)
     after = Trial(ruleset, "pc", draft.sheet)

@@ -3,10 +3,10 @@
 import re
 
 from combat.rules.fields import quoted
+from combat.rules.shared.d20 import ELEMENTS
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
-ENERGIES = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
-DAMAGE_TYPES = (*PHYSICAL, *ENERGIES)
+DAMAGE_TYPES = (*PHYSICAL, *ELEMENTS)
 OTHER_WORDS = {
     "bludgeoning": "bludgeon bludgeons bludg bash bashing blunt crushing",
     "piercing": "pierce pierc stabbing",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
+from combat.rules.abilities.record import SIZES
 from combat.rules.errors import RulesError
 from combat.rules.fields import Choice, Flags, Number, OptionalNumber, Record, quoted
 from combat.rules.ruleset import Ruleset
@@ -19,7 +20,7 @@ from .saves import Saves
 from .values import split_modifier
 
 RULESETS = ("5e", "bg3", "psr")
-SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 USUAL_RANGE = 60
 HALF = re.compile(r"\bhalf (?:as much|(?:the |that |of the )?(?:initial )?damage)", re.I)
 

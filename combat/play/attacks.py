@@ -7,7 +7,7 @@ from ..log.entries import DeclaredAttack, Part, Stats
 from ..log.scene import Scene
 from ..log.sheets import CarriedWeapon
 from ..log.sight import Sight
-from ..rules.abilities.owned import key_of
+from ..rules.abilities.owned import key_of, means_fists
 from ..rules.attack import Options, Weapon
 from ..rules.creature import Note, note_on, ruling
 from ..rules.dice.throwing import DiceNeeded
@@ -147,7 +147,7 @@ def parts_of(scene: Scene, actor: str, ability: CarriedWeapon) -> tuple[Part, ..
     fists = next((each for each in strikes if each.stats.kind == "unarmed"), scene.fists)
     parts = []
     for name, count in ability.stats.sequence:
-        if (found := own.get(key_of(name), fists if key_of(name).startswith("unarmed") else None)) is None:
+        if (found := own.get(key_of(name), fists if means_fists(name) else None)) is None:
             raise Refused(f"{ability.name} uses {name}, which is not on the sheet.")
         loaded = scene.rules.loaded(scene.attack(actor, found.stats, scene.rules.options(), actor, found.name))
         parts += [Part(name=found.name, stats=loaded.but(text="").as_json())] * count

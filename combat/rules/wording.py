@@ -1,6 +1,6 @@
 """What the log says in words. An entry holds a phrase's key and its values, and is worded when it is shown."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -37,3 +37,8 @@ def words(key: str, values: Values, stored: str, secret_tracks: Container[str] =
         return phrase.vague if phrase.tells in secret_tracks else phrase.said(values)
     except KeyError:
         return stored
+
+
+def listed(names: Sequence[str]) -> str:
+    """Such as "acid, cold and fire"."""
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)

@@ -124,6 +124,13 @@ def test_the_role_flag_overrules_the_file_and_makes_no_twins(campaign):
 
 def test_a_dry_run_says_what_will_run(db, tmp_path):
     block = "Eel\nSmall beast\nArmor Class 12\nHit Points 9\nActions\nMultiattack. The eel makes two bite attacks.\n"
-    block += "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) piercing damage."
+    block += "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) piercing damage.\n"
+    block += "Sting. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 4 (1d4 + 2) piercing damage, and "
+    block += "the target must succeed on a DC 11 Strength saving throw or be knocked prone."
     (path := tmp_path / "eel.txt").write_text(block, "utf-8")
-    assert "Will run Multiattack" in run("import", path, "--ruleset", "5e", "--dry-run")
+    said = run("import", path, "--ruleset", "5e", "--dry-run")
+    assert [line.strip() for line in said.splitlines() if "Will run" in line] == [
+        "Will run Sting: Melee attack, +4 to hit: 1d4+2 piercing damage. "
+        "Then a DC 11 Strength save, or Prone until removed.",
+        "Will run Multiattack: Uses Bite × 2.",
+    ]

@@ -120,7 +120,7 @@ def test_every_word_is_kept_and_stays_text(gm, campaign):
         *("## Traits", "Odd Luck. It rolls 1 < 2 & wins.", "## Actions", BITE + VENOM),
     ]
     page = paste(gm, campaign, text).text
-    assert "DC 11 Constitution save against 2d6[poison]" in page
+    assert "Then a DC 11 Constitution save, or 2d6 poison damage" in page
     assert "Left to the GM: Odd Luck." in page
     assert "Bite (save)" not in page
 

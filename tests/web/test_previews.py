@@ -38,6 +38,11 @@ BREATH = {
             {"damage": "1d4", "then_save": "strength_save", "then_dc": 11, "conditions": ["prone"]},
             "Melee attack, +5 to hit: 1d4+2 damage. Then a DC 11 Strength save, or Prone.",
         ),
+        (
+            {"damage": "1d4", "then_save": "strength_save", "then_dc": 11, "inflicts": ["prone"]},
+            "Melee attack, +5 to hit: 1d4+2 damage. Then a DC 11 Strength save, or Prone until removed.",
+        ),
+        ({"whom": "self", "level": 8}, "Costs an 8th-level slot."),
         ("Sacred Flame", "One foe, DC 15 Dexterity save to avoid: 2d8 radiant damage."),
         ("Sneak Attack", "After I hit with a finesse or ranged weapon: 3d6 damage. Once a turn."),
         ("Second Wind", "Myself: heals 1d10+5. 1 use per rest."),

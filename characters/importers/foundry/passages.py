@@ -10,7 +10,7 @@ from combat.rules.shared.skills import SKILLS as ABILITY_OF
 
 from ..damage_types import PHYSICAL
 from ..drafts import Passage, Section
-from ..fifth import PrintedAttack, PrintedCreature
+from ..fifth import SENSES, PrintedAttack, PrintedCreature
 from ..saves import SHORT
 from ..syntax.tree import Node
 from . import training
@@ -27,7 +27,6 @@ SECTIONS: dict[str, Section] = {
 ORDER = ("Details", "Traits", *SECTIONS.values())
 DEFENSES = {"dv": "Damage Vulnerabilities", "dr": "Damage Resistances", "di": "Damage Immunities"}
 BYPASSES = {"sil": " that aren't silvered", "ada": " that aren't adamantine"}
-SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 
 
 def in_order(passages: Sequence[Passage]) -> list[Passage]:

@@ -4,8 +4,9 @@ from typing import Any
 
 from combat.rules.ruleset import Ruleset
 
+from ...abilities.figures import Wielder
+from ...abilities.sentence import BY_HAND, sentence_of
 from ..drafts import AttackDraft, Draft
-from .behaviour import behaviour
 
 
 def summary(draft: Draft) -> dict[str, Any]:
@@ -48,10 +49,14 @@ def _shown(value: object) -> object:
 
 
 def automatic(draft: Draft, ruleset: Ruleset) -> list[tuple[str, str]]:
-    """What will run besides plain attacks: each name, and what it does in a few words."""
-    found = [(each.name, behaviour(ruleset.weapon.read(each.stats))) for each in draft.abilities]
-    extended = ((each.name, ruleset.weapon.read(each.stats)) for each in draft.attacks if not each.folded)
-    found[:0] = [(name, words) for name, stats in extended if (words := behaviour(stats, rolled=False))]
+    """What will run besides plain attacks: each name, and the sentence that its page in the admin will give."""
+    wielder = None if draft.role == "weapon" else Wielder(ruleset, draft.role, ruleset.sheet.read(draft.sheet))
+    found = []
+    for record in draft.records:
+        stats = ruleset.weapon.read(record.stats).but(text="")
+        only_strikes = record in draft.attacks and stats.is_plain and not stats.spends
+        if not only_strikes and (sentence := sentence_of(stats, wielder, brief=True)) != BY_HAND:
+            found.append((record.name, sentence))
     if listed := draft.sheet.get("abilities"):
         found.append(
             ("From the catalogue", ", ".join(each if isinstance(each, str) else each["name"] for each in listed))

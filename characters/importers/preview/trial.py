@@ -5,15 +5,14 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from combat.rules.abilities.owned import key_of
-from combat.rules.attack import Attack
-from combat.rules.creature import Role
+from combat.rules.abilities.owned import key_of, means_fists
 from combat.rules.errors import RulesError
 from combat.rules.fields import MAX_NAME
 from combat.rules.resolve import plan_attack, saving_throw
-from combat.rules.ruleset import Ruleset, SomeAttack
+from combat.rules.ruleset import Ruleset
 from combat.rules.terms import Outcome, Term
 
+from ...abilities.figures import Wielder
 from ..drafts import MAX_ABILITIES, MAX_ATTACKS, AttackDraft, Draft, Reading, Unreadable, skipping
 from ..syntax.decoding import one_line
 from ..values import explained, written
@@ -24,22 +23,12 @@ class Trial:
 
     def __init__(self, ruleset: Ruleset, role: str, sheet: dict[str, Any]) -> None:
         self.ruleset = ruleset
-        side: Role = "npc" if role == "npc" else "pc"
-        self.actor = ruleset.creature("actor", "It", side, ruleset.sheet.read(sheet), {})
-        self.target = ruleset.creature("target", "Its target", "npc", ruleset.sheet(), {})
-        self.table = ruleset.table(0, {})
+        self.wielder = Wielder(ruleset, role, ruleset.sheet.read(sheet))
 
     def rolled(self, draft: AttackDraft) -> AttackDraft:
         """With its figures filled in. Raises RulesError if the rules would not allow it."""
         rules, weapon = self.ruleset, self.ruleset.weapon.read(draft.stats)
-        attack: SomeAttack = Attack(
-            actor=self.actor,
-            target=self.target,
-            weapon=weapon,
-            options=rules.options(),
-            house=rules.house_rules(),
-            table=self.table,
-        )
+        attack = self.wielder.attack(weapon)
         terms = [term for term in plan_attack(rules, attack).terms if term.counted and term.amount is not None]
         draft = replace(draft, stats=weapon.as_json(), damage=written(rules.damage(attack, Outcome("hit"))))
         if weapon.given.get("two_handed_damage"):
@@ -95,7 +84,7 @@ def try_all(reading: Reading, ruleset: Ruleset) -> None:
 def _check_parts(ruleset: Ruleset, stats: dict[str, Any], rows: list[AttackDraft]) -> None:
     """An attack that a sequence names may have been skipped since."""
     for name, _ in ruleset.weapon.read(stats).sequence if stats.get("sequence") else ():
-        if not key_of(name).startswith("unarmed") and all(key_of(row.name) != key_of(name) for row in rows):
+        if not means_fists(name) and all(key_of(row.name) != key_of(name) for row in rows):
             raise Unreadable(f"it uses {name}, which was not imported.")
 
 
@@ -103,7 +92,7 @@ def _try(draft: Draft, ruleset: Ruleset) -> None:
     if not draft.name:
         raise Unreadable("It has no name.")
     trial = Trial(ruleset, draft.role, draft.sheet)
-    sheet = trial.actor.sheet
+    sheet = trial.wielder.sheet
     draft.sheet = {name: sheet.fields[name].write(value) for name, value in sheet.given.items()}
     if draft.role == "weapon":
         draft.attacks = [trial.rolled(draft.attacks[0])]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from combat.rules.abilities.record import SIZES
 from combat.rules.ruleset import Ruleset
 from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .. import srd_5e, values
 from ..drafts import Draft, Passage, Section
-from ..fifth import SIZES
 from ..syntax.tree import Node
 
 SECTIONS: dict[Section, str] = {

@@ -5,6 +5,7 @@ from combat.rules.shared.fifth_sheets import ABILITIES
 
 from .. import values
 from ..drafts import Draft, Section
+from ..fifth import SENSES
 from ..syntax.tree import Node
 from .block import Block, bonuses, limited, listed, recharge, remarked, type_line
 from .markup import words
@@ -15,7 +16,6 @@ SECTIONS: dict[str, Section] = {
     "LEGENDARY_ACTION": "Legendary actions",
 }
 DEFENSES = ("damage_vulnerabilities", "damage_resistances", "damage_immunities", "condition_immunities")
-SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 
 
 def recognises(record: Node) -> bool:

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from combat.rules.abilities.record import SIZES
+
 from ..drafts import MAX_ROWS, too_many_rows
-from ..fifth import SIZES
 from .labels import GAP
 from .markup import Page, tidy_name
 

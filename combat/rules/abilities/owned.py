@@ -36,6 +36,11 @@ def key_of(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold().replace("'", "").replace("’", "")).strip("_") or name
 
 
+def means_fists(name: str) -> bool:
+    """A sequence may name an unarmed strike that the sheet does not list."""
+    return key_of(name).startswith("unarmed")
+
+
 def read_catalogue(path: Path) -> dict[str, Stats]:
     return tomllib.loads(path.read_text("utf-8"))
 

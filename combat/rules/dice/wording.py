@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from ..errors import RulesError
 from ..expression import Keep, Node, Pool, Product, Sum, pools
+from ..wording import listed
 from .notation import parse
 
 Style: TypeAlias = Literal["full", "aside", "brief"]
@@ -124,4 +125,4 @@ def _faces(faces: frozenset[int], sides: int) -> str:
         high = next(face for face in range(low, sides + 1) if face + 1 not in faces)
         is_long = high - low >= MOST_FACES_LISTED
         names += [f"{low}s to {high}s"] if is_long else [f"{face}s" for face in range(low, high + 1)]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+    return listed(names)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..abilities import costs
 from ..abilities.lasting import Clock
-from ..abilities.owned import Owned, key_of
+from ..abilities.owned import Owned, key_of, means_fists
 from ..attack import Attack, Blow, Rider, Weapon
 from ..creature import Role, Sheet
 from ..dice.weights import Weights
@@ -224,7 +224,7 @@ class Combatant:
         if not use.weapon.sequence:
             yield from [use] * shots_of(self.rules, use)
         for name, count in use.weapon.sequence:
-            part = self.actions.get(key_of(name), self._fists if key_of(name).startswith("unarmed") else None)
+            part = self.actions.get(key_of(name), self._fists if means_fists(name) else None)
             if part and _hurts(part.stats):
                 yield from [self._attack(part)] * count
 
