@@ -31,10 +31,19 @@ class CharacterForm(RecordForm):
         if self.is_new:
             rules = self.record.fields.values()
             self.initial = {each.name: True for each in rules if getattr(each, "suggested", False)} | dict(self.initial)
+        if self.initial.get("role", self.instance.role) == "npc":
+            self._name_what_foes_lack()
         if field := self.fields.get("abilities"):
             shelves = shelves_for(self.ruleset, self.ruleset.sheet(self.stored.given))
             field.widget = Picker(str(field.label), shelves, self.line_of) if shelves else forms.MultipleHiddenInput()
             field.help_text = ""
+
+    def _name_what_foes_lack(self) -> None:
+        for field in self.record_fields:
+            rule = self.record.fields[field.name]
+            if isinstance(rule, kinds.Choice) and rule.foes_default:
+                others = [(key, label) for key, label in rule.choices.items() if key != rule.default]
+                field.field.widget = forms.Select(choices=[(rule.default, rule.foes_default), *others])
 
     @property
     def laid_out(self) -> list[forms.BoundField]:

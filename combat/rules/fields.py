@@ -184,6 +184,8 @@ class Toggle(Field[bool]):
 @dataclass(eq=False)
 class Choice(Field[str]):
     choices: Mapping[str, str]
+    foes_default: str = ""
+    """On a sheet: what its default is called for a foe, to whom it gives nothing."""
 
     def read(self, value: object) -> str:
         key = re.sub("[- ]", "_", value.strip().lower()) if isinstance(value, str) else None

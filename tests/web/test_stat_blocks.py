@@ -1,5 +1,7 @@
 """A foe's whole stat block is on the GM's screen, and on nobody else's."""
 
+import re
+
 import pytest
 
 from combat.display.stat_block import stat_block
@@ -58,3 +60,15 @@ def test_a_mark_says_what_is_left_for_the_gm_to_do(t):
     foe = t.foe("Wolf", weapons=own, printed="Club. a\nPack. b\nParry. c\nHowl. d\n## Partly left to the GM\nClub")
     marks = [each.mark for each in stat_block(t.gm.sight, t.gm.sight.scene.members[foe.key])]
     assert marks == ["Partly automatic", "Tick it", "On the card", "Your call"]
+
+
+def test_a_foes_page_in_the_admin_gives_it_no_class_unless_it_has_one(t):
+    def chosen(character):
+        page = t.gm.client.get(f"/admin/characters/character/{character.pk}/change/").text
+        return re.search(r'name="class".*?selected>(.*?)<', page, re.DOTALL)[1]
+
+    assert [chosen(each) for each in (t.ogre, t.foe("Mage", **{"class": "wizard"}), t.ana)] == [
+        "None",
+        "Wizard",
+        "Fighter",
+    ]

@@ -47,7 +47,7 @@ TYPES = (
 
 class Sheet(d20.Sheet):
     level = Number("Level", 1, 1, 30)
-    class_ = Choice("Class", "fighter", titled(*sorted(CASTERS | NON_CASTERS)))
+    class_ = Choice("Class", "fighter", titled(*sorted(CASTERS | NON_CASTERS)), foes_default="None")
     proficiency_bonus = OptionalNumber("Proficiency bonus", high=20, fold=Fold.RARE, help="Leave empty to go by level.")
     strength = Number("Strength", 10, 1, 30)
     dexterity = Number("Dexterity", 10, 1, 30)
