@@ -10,7 +10,7 @@ from ..rules.abilities.costs import pay
 from ..rules.creature import MAX_DEFENSE
 from ..rules.dice.distribution import NoOdds
 from ..rules.dice.weights import Budget
-from ..rules.errors import RulesError
+from ..rules.errors import CannotPay, RulesError
 from ..rules.odds import chances, odds
 from ..rules.resolve import plan_attack
 from ..rules.ruleset import SomeAttack
@@ -25,9 +25,8 @@ class Forecast:
     text: str
     brief: str = ""
     """The chance to hit alone, for a chip."""
-
-
-NOT_ALLOWED = Forecast("not allowed")
+    refused: bool = False
+    """The rules forbid it, and `text` says why."""
 
 
 def percent(chance: Fraction) -> str:
@@ -94,8 +93,10 @@ def forecast(
         ends = [] if is_vague else [chances(rules, each, budget) for each in stand_ins(sight, attack, typed)]
     except NoOdds:
         return Forecast("no odds")
-    except RulesError:
-        return NOT_ALLOWED
+    except CannotPay as reason:
+        return Forecast(reason.brief, refused=True)
+    except RulesError as reason:
+        return Forecast(str(reason).removesuffix("."), refused=True)
     if attack.weapon.always_lands:
         return Forecast("always hits" if attack.weapon.gives == "damage" else "")
     if not ends:

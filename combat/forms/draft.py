@@ -7,7 +7,7 @@ from functools import cached_property
 from django import forms
 from django.http import QueryDict
 
-from ..display.forecast import NOT_ALLOWED, Forecast, forecast
+from ..display.forecast import Forecast, forecast
 from ..display.prices import price_of
 from ..display.roster import band_of
 from ..display.stamps import attack_stamp
@@ -180,7 +180,7 @@ class AttackDraft(TableForm):
             return Forecast(price.text)
         targets = self.values.getlist("target")
         odds = forecast(self.sight, self.attack, self.against, targets=targets)
-        if odds == NOT_ALLOWED and (helpless := self.attack.actor.helpless):
+        if odds.refused and (helpless := self.attack.actor.helpless):
             return Forecast(helpless.label.lower())
         if odds.text or not targets:
             return odds

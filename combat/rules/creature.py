@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 from .abilities.owned import Abilities, Owned
-from .errors import Refused
+from .errors import CannotPay
 from .fields import Fold, NamedNumbers, Number, Record, Text, Words
 from .tracks import CONCENTRATING, STATUS, Effect, Gauge, Moment, Track, put
 from .wording import Phrase
@@ -323,7 +323,10 @@ class Creature(Generic[S_co]):
     def spend(self, key: str, amount: int, purpose: str) -> Effect:
         if self[key] < amount:
             label = self.tracks[key].label if key in self.tracks else key.replace("_", " ")
-            raise Refused(f"{purpose} needs more than {self.name} has left ({label}: {self[key]} of {amount}).")
+            raise CannotPay(
+                f"{purpose} needs more than {self.name} has left ({label}: {self[key]} of {amount}).",
+                f"{label}: needs {amount}, has {self[key]}",
+            )
         return self.add(key, -amount)
 
     def reset(self, *moments: Moment) -> list[Effect]:

@@ -61,7 +61,8 @@ def test_an_attack_that_cannot_be_paid_for_shows_no_odds(party):
     t = party("chase", show_defense=True)
     t.fight(t.ana, t.ogre)
     t.anas.attack(t.ogre)
-    assert [t.anas.get(actions=n).context["attack"].forecast.text == "not allowed" for n in (1, 2)] == [False, True]
+    hasty, usual = (t.anas.get(actions=n).context["attack"].forecast for n in (1, 2))
+    assert (hasty.refused, usual.refused, usual.text) == (False, True, "Actions: needs 2, has 1")
 
 
 def test_a_guessed_defense_stays_with_its_target(t):
