@@ -17,7 +17,7 @@ from ..rules.registry import find_ruleset
 from ..rules.tracks import TABLE
 from .answers import answer
 from .cast import add_cast
-from .script import AnyStep, Script, read_step
+from .script import AnyStep, React, Script, read_step
 from .steps import Taken, Translator
 
 
@@ -29,7 +29,9 @@ class StepTaker:
     def take(self, value: object) -> dict[str, object]:
         """Returns what `tohit play` prints for it."""
         refusal = self.attempt(value)
-        cards = {each.thread: each for each in self.taken[-1].entries}
+        taken = self.taken[-1]
+        # The later cards that catch up with a reaction are not its own.
+        cards = {each.thread: each for each in taken.entries[: 1 if isinstance(taken.step, React) else None]}
         shown = answer(scene_of(self.campaign.pk), [each for each in cards.values() if not each.body.undone])
         return {"refused": refusal} | shown if refusal else shown
 

@@ -20,8 +20,9 @@ from ...rules.wording import Phrase
 from ..command import Context
 from ..running.answered import answered
 from .answering import OFFERED, Moment
+from .catching_up import revise_and_catch_up
 from .command import CardCommand, same_dice
-from .revising import Revision, as_it_was, change, noting, revise
+from .revising import Revision, as_it_was, change, noting
 
 REACTED = Phrase("reacted", "used {reaction}")
 REACTED_FOR = Phrase("reacted_for", "used {reaction} for")
@@ -91,7 +92,8 @@ class React(CardCommand):
         about = () if who == context.viewer.character else (who,)
         secret = body.cast[who].hidden or bool(answer and context.scene.alias(who))
         said = change(context, REACTED_FOR if about else REACTED, about, secret, reaction=label)
-        revise(context, Revision(head, noting(body, said)))
+        guarded = "" if who == body.report.actor else head.body.report.results[place].target
+        revise_and_catch_up(context, Revision(head, noting(body, said)), guarded)
 
 
 def with_tracks_of(context: Context, head: LogEntry, body: Body, who: str) -> Body:

@@ -12,7 +12,7 @@ from ...rules.errors import Refused
 from ..command import Context
 from ..rolling import RollSettings
 from .command import CardCommand, standing_roll, written_with
-from .revising import CALLED_OFF, Revision, as_corrected, as_it_was, change, felled_by, noting, revise, verdicts_change
+from .revising import CALLED_OFF, Revision, as_corrected, as_it_was, change, changed_verdicts, felled_by, noting, revise
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class TypeDamage(CardCommand):
         if body.report.awaiting:
             raise DiceNeeded(body.report.awaiting)
         # The hits before it in a group's attack have had their damage since it was rolled.
-        if body.follows and not verdicts_change(context, head):
+        if body.follows and changed_verdicts(context, head) == set():
             body = as_corrected(context, head, body, standing_roll(head), settings)
-        revise(context, Revision(head, body), *_called_off(context, head, body))
+        revise(context, Revision(head, body), *_called_off(context, head, body), refusable=False)
 
 
 def awaits_damage(sight: Sight, head: LogEntry) -> bool:

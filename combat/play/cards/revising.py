@@ -1,4 +1,4 @@
-"""Replaces cards in the log. Later cards are flagged if they would now differ, and are never judged again unasked."""
+"""Replaces cards in the log. Later cards are flagged if they would now differ, and are not judged again here."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ..command import Context
 from ..rolling import RollSettings, judged
 from ..running import cast_of, replay, rules_fingerprint
 from ..running.attacks import has_fallen
+from .overdrawing import check_not_overdrawn, spent_anew
 
 CALLED_OFF = Phrase("called_off", "called this off, as its target had fallen")
 CALLED_ON = Phrase("called_on", "put this back, as its target stands after all")
@@ -46,10 +47,14 @@ def noting(body: Body, *changes: Change) -> Body:
     return replace(body, history=(*body.history, *changes))
 
 
-def revise(context: Context, *revisions: Revision) -> None:
+def revise(context: Context, *revisions: Revision, refusable: bool = True) -> None:
+    """Raises Refused if it would overdraw anything. Dice that were owed are not `refusable`."""
     revisions += tuple(later for each in revisions for later in _called_on_again(context, *each))
     log, bodies = context.log, {head.thread: body for head, body in revisions}
     refold = log.refold(bodies, reading.state_before(context.viewer.campaign_id, min(bodies)))
+    if refusable:
+        purses = {purse for head, body in revisions for purse in spent_anew(context.sight, head.body, body)}
+        check_not_overdrawn(context.sight, purses, refold.cards)
     flags = []
     for entry, state in refold.cards:
         if entry.body.declared and not entry.body.undone and entry.session == log.scene.session:
@@ -110,13 +115,15 @@ def as_corrected(context: Context, head: LogEntry, body: Body, declared: Declare
     return judged(context, then, body, declared, settings)
 
 
-def verdicts_change(context: Context, head: LogEntry) -> bool:
-    """Whether corrections to earlier cards would change any hit, miss or save on this one."""
+def changed_verdicts(context: Context, head: LogEntry) -> set[str] | None:
+    """The targets whose hit, miss or save would change in the light of earlier cards. None if it cannot be run."""
     try:
         now = replay(context.scene, head.body, reading.state_before(context.viewer.campaign_id, head.thread))
     except (RulesError, DiceNeeded):
-        return True
-    return [each.outcome for each in now.results] != [each.outcome for each in head.body.report.results]
+        return None
+    if len(now.results) != len(before := head.body.report.results):
+        return None
+    return {old.target for old, new in zip(before, now.results, strict=True) if old.outcome != new.outcome}
 
 
 def _sheets_since(scene: Scene, head: LogEntry, keys: list[str]) -> dict[str, Snapshot]:

@@ -14,8 +14,9 @@ from ...rules.errors import Refused
 from ...rules.wording import Phrase
 from ..command import Command, Context
 from ..rolling import USUAL, RollSettings
+from .catching_up import revise_and_catch_up
 from .command import same_dice, standing_roll
-from .revising import Revision, as_corrected, as_it_was, change, noting, revise, verdicts_change
+from .revising import Revision, as_corrected, as_it_was, change, changed_verdicts, noting
 
 TYPED_SAVE = Phrase("typed_save", "typed real dice for the save of")
 TYPED_OWN_SAVE = Phrase("typed_own_save", "saved with real dice")
@@ -119,19 +120,8 @@ def _roll_for(context: Context, head: LogEntry, keys: list[str]) -> None:
 
 
 def _fill_in(context: Context, head: LogEntry, body: Body) -> None:
-    """A late save is no correction. Later cards catch up with it, unless that would change a hit, a miss or a save."""
-
-    def flagged() -> dict[int, LogEntry]:
-        later = reading.heads(context.viewer.campaign_id, head.thread, context.scene.seq)
-        return {each.thread: each for each in later if each.body.flagged and not each.body.undone}
-
-    before = flagged()
-    revise(context, Revision(head, body))
-    for thread in sorted(flagged().keys() - before.keys()):
-        card = reading.head(context.viewer.campaign_id, thread)
-        if card and card.body.flagged and card.body.declared and not verdicts_change(context, card):
-            caught_up = as_corrected(context, card, card.body, card.body.declared, same_dice(context, card.body, {}))
-            revise(context, Revision(card, caught_up))
+    """A save that is owed must always be able to arrive."""
+    revise_and_catch_up(context, Revision(head, body), refusable=False)
 
 
 def _head(context: Context, card: str) -> LogEntry:
@@ -152,6 +142,6 @@ def _with_saves(context: Context, head: LogEntry, body: Body, ids: list[str], sa
         # The save has changed a later attack of the roller's, who is not there to throw for it.
         body = as_it_was(context, replace(body, declared=declared), USUAL)
     # Earlier cards may have had their saves since this one was rolled, and their damage comes first.
-    if verdicts_change(context, replace(head, body=body)):
+    if changed_verdicts(context, replace(head, body=body)) != set():
         return body
     return as_corrected(context, head, body, declared, settings)
