@@ -25,6 +25,7 @@ FOR_ANY_ABILITY = ("kind", "damage", "resolution", "save", "save_dc", "rolls", "
 NEEDS: dict[tuple[str, ...], Callable[[Weapon], object]] = {
     ("save",): lambda stats: stats.allows_save or "saved" in stats.ends_early,
     ("save_dc",): lambda stats: stats.allows_save,
+    ("save_against",): lambda stats: stats.allows_save or stats.then_save,
     ("resolution",): lambda stats: stats.is_hostile and not stats.sequence,
     # It also keeps the ability modifier out of a weapon's damage.
     ("attack_bonus",): lambda stats: stats.rolls_to_hit or (stats.is_hostile and stats.damage and not stats.is_spell),

@@ -102,7 +102,7 @@ def _runs(member: Member, printed_name: str) -> bool:
     """It is one of the foe's weapons and abilities, or a part of its sheet."""
     name, sheet = _bare(printed_name), member.sheet
     if name.endswith("spellcasting"):
-        return any(each.stats.is_spell for each in member.weapons)
+        return any(each.stats.is_spell and each.stats.is_magical for each in member.weapons)
     return (
         (name in sheet.fields and name in SHARED and bool(sheet[name]))
         or sheet.given.get(name) is True

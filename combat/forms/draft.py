@@ -199,7 +199,7 @@ class AttackDraft(TableForm):
         stats = self.lineup.weapon.stats
         if stats.is_plain and not stats.helps:
             return "Roll"
-        if stats.is_spell and (stats.level or not stats.rolls_to_hit):
+        if stats.is_spell and stats.is_magical and (stats.level or not stats.rolls_to_hit):
             return "Cast"
         return "Roll" if stats.rolls_to_hit or stats.sequence else "Use"
 

@@ -67,7 +67,8 @@ def further_save(rules: Ruleset, attack: SomeAttack, cause: Rider, is_rider: boo
     save = replace(attack, weapon=stats, name=cause.ability.name, taken=())
     weapon = stats.but(save_dc=stats.then_dc or stats.save_dc or rules.save_dc(save))
     if stats.then_save:
-        resolution, kind = "save_half" if stats.then_half else "save_none", "melee_spell" if stats.is_spell else "melee"
+        resolution = "save_half" if stats.then_half else "save_none"
+        kind = "melee_spell" if stats.is_magical else "melee"
         given = {"kind": kind, "resolution": resolution, "save": stats.then_save, "damage": stats.then_damage}
         weapon = type(stats)({**given, "save_dc": weapon.save_dc})
     save = replace(save, weapon=weapon)

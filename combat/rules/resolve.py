@@ -97,7 +97,7 @@ def saving_throw(ruleset: Ruleset, attack: SomeAttack, **options: bool) -> tuple
     """The target's check, its attempt at it, and the difficulty."""
     chosen = ruleset.options(options)
     attempt = Attempt(actor=attack.target, options=chosen, house=attack.house, table=attack.table, facing=attack)
-    attempt = replace(attempt, check=attack.weapon.save, against_spell=attack.weapon.is_spell)
+    attempt = replace(attempt, check=attack.weapon.save, against_spell=attack.weapon.is_magical)
     return ruleset.check[attack.weapon.save], attempt, save_difficulty(ruleset, attack)
 
 

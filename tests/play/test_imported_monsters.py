@@ -100,3 +100,28 @@ def test_two_breaths_share_one_recharge():
     )
     dull = step("use", {"Hero": {"has": ["blinded"]}}, by="It", what="Dull Breath", at=["Hero"], d20=[10])
     fight("5e", cast(action), dull, step("use", refused=True, by="It", what="Hot Breath", at=["Hero"]))
+
+
+SAVE = "must succeed on a DC 15 Constitution saving throw"
+BITE = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 1 piercing damage, and the target"
+
+
+@pytest.mark.parametrize(
+    ("passage", "is_magic"),
+    [
+        (f"Each creature in a 15-foot cone {SAVE} or take 7 (2d6) fire damage.", False),
+        (f"Each creature in a 15-foot cone {SAVE} or be poisoned. Only magic can cure it.", False),
+        (f"Each creature near it {SAVE} against this magic or take 7 (2d6) fire damage.", True),
+        (f"It sings a magical song. Each creature near it {SAVE} or be charmed.", True),
+        (f"{BITE} {SAVE} or be poisoned.", False),
+        (f"{BITE} {SAVE} or be magically poisoned.", True),
+    ],
+)
+def test_magic_resistance_helps_only_against_what_is_magic(passage, is_magic):
+    warded = HERO | {"abilities": [{"name": "Ward", "when": "always", "grants": ["advantage_against_spells"]}]}
+    faces = [19] * ("to hit" in passage) + [20] * (1 + is_magic)
+    fight(
+        "5e",
+        [{"import": f"{TOP}{GORE}Blight. {passage}", "name": "It"}, warded],
+        step("use", by="It", what="Blight", at=["Hero"], d20=faces, others=1),
+    )

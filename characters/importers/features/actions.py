@@ -35,6 +35,7 @@ def extend_attack(monster: Monster, feature: Feature, attack: AttackDraft, price
         more = monster.lasting(effect) | ({"resolution": "save_half"} if effect.half else {})
     if not rolls_to_hit and more.get("resolution") == attack.stats.get("resolution"):
         del more["resolution"]
+    attack.stats |= monster.save_against(feature, attack.stats | more)
     is_plain = effect.whole and not more and not price
     if is_plain or not monster.extend(attack, more | price, feature.text):
         monster.partly += [] if is_plain else [feature.name]
@@ -89,7 +90,7 @@ def add_action(monster: Monster, feature: Feature, price: dict[str, Any]) -> boo
         stats = dict(NO_ROLL)
     else:
         return False
-    if not monster.add(feature.name, stats | price, feature.text):
+    if not monster.add(feature.name, stats | monster.save_against(feature, stats) | price, feature.text):
         return False
     monster.forget(f"{feature.name.removesuffix(' (Legendary)')}: its limit is not tracked")
     monster.partly += [] if effect.whole else [feature.name]

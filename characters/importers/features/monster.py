@@ -16,6 +16,8 @@ from .effects import Effect
 NO_ROLL = {"whom": "self", "does": "nothing", "resolution": "automatic"}
 """A row that only counts its uses."""
 WHOM = ("only_types", "not_types", "up_to_size")
+MAGIC = re.compile(r"(?<!non-)\b(?:magic(?:al|ally)?|spells?|cantrip|casts)\b", re.I)
+UP_TO_THE_SAVE = re.compile(r"saving throw(?:: ?DC[^.]{0,200}\. Failure)?[^.]{0,400}", re.I)
 
 
 class Feature(NamedTuple):
@@ -110,6 +112,22 @@ class Monster:
         if word.startswith("paraly"):
             return "paralysed" if "paralysed" in self.ruleset.condition else "paralyzed"
         return word
+
+    def save_against(self, feature: Feature, stats: Mapping[str, Any]) -> dict[str, str]:
+        """A save is against magic if the passage says so by the end of its sentence. What cures it comes later."""
+        has_save = stats.get("save") or stats.get("then_save")
+        if not has_save or "save_against" not in self.ruleset.weapon.fields:
+            return {}
+        save = UP_TO_THE_SAVE.search(feature.text)
+        said = f"{feature.name} {feature.text[: save.end() if save else None]}"
+        is_magic = bool(MAGIC.search(said)) or self._is_a_spell(feature.name)
+        if is_magic == str(stats.get("kind")).endswith("spell"):
+            return {}
+        return {"save_against": "magic" if is_magic else "no_magic"}
+
+    def _is_a_spell(self, name: str) -> bool:
+        entry = self.ruleset.catalogue.get(name.partition(" (")[0].title())
+        return isinstance(entry, Mapping) and str(entry.get("kind")).endswith("spell")
 
     def lasting(self, effect: Effect) -> dict[str, Any]:
         """The record's fields for what an effect leaves, and on whom."""

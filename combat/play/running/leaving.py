@@ -54,7 +54,7 @@ def leave(card: Unfolding, ability: Owned, source: str, key: str, save: tuple[st
     if stats.when != "option" and would_leave_anything(stats.but(change=0, inflicts=()), bearer):
         status = replace(effect_of(ability, source), conditions=tuple(c for c in stats.conditions if c not in immune))
         if "saved" in stats.ends_early:
-            status = replace(status, repeat=save[0], dc=save[1], spell=stats.is_spell)
+            status = replace(status, repeat=save[0], dc=save[1], spell=stats.is_magical)
         _put_on(card, bearer, timed(status, ability, bearer.key, card.start.clock))
 
 

@@ -70,7 +70,9 @@ class Strike:
         if weapon.allows_save:
             difficulty, save_id = save_difficulty(card.rules, self.attack), f"{self.prefix}{self.target} "
             options = self.save_options
-            return card.save(self.target, weapon.save, difficulty, save_id, "", self.attack, weapon.is_spell, **options)
+            return card.save(
+                self.target, weapon.save, difficulty, save_id, "", self.attack, weapon.is_magical, **options
+            )
         self.attack = replace(self.attack, boosts=card.boosts(self._answers("after_my_roll")))
         result = roll_to_hit(card.rules, self.attack, self.dice)
         if weapon.rolls_to_hit:
@@ -151,7 +153,7 @@ class Strike:
         (attack, terms), tag = further, f"{cause.ability.key or 'then'} "
         weapon, name = attack.weapon, cause.ability.name if place else ""
         save_id = f"{self.prefix}{self.target} {tag}"
-        save = card.save(self.target, weapon.save, weapon.save_dc, save_id, name, attack, weapon.is_spell)
+        save = card.save(self.target, weapon.save, weapon.save_dc, save_id, name, attack, weapon.is_magical)
         if save.waiting or (share := share_taken(attack, save.outcome)) == "none":
             return save
         try:

@@ -46,7 +46,7 @@ GRANTS = {
     "disadvantage_saves": "Disadvantage on saves",
     "advantage_checks": "Advantage on checks",
     "disadvantage_checks": "Disadvantage on checks",
-    "advantage_against_spells": "Advantage on saves against spells",
+    "advantage_against_spells": "Advantage on saves against spells and other magic",
     "evasion": "A save for half takes none, and failing it half",
     "no_healing": "Cannot be healed",
     "marked": "Its damage is added to my hits on the bearer",

@@ -54,6 +54,11 @@ class Weapon(Ability):
         return self.kind.endswith("spell")
 
     @property
+    def is_magical(self) -> bool:
+        """Whether its saves are against magic."""
+        return self.is_spell
+
+    @property
     def is_ranged(self) -> bool:
         return self.kind.startswith("ranged")
 

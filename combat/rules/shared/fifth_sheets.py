@@ -36,6 +36,7 @@ SCALING = {
     "slot_dice": "One more die for each slot level",
     "slot_darts": "One more dart for each slot level",
 }
+SAVE_AGAINST = {"": "Magic, if it is a spell", "magic": "Magic", "no_magic": "No magic, as with a breath"}
 SHIELD = Status("Shield", defense=5, key="shield")
 CAST_SHIELD = Reaction("shield", "Shield", "hit", lambda each: False, status=SHIELD)
 """Only for cards of release 0.1.0. Shield is now an ability, which the feat brings."""
@@ -184,6 +185,11 @@ class Weapon(d20.Weapon):
     save = Choice("Save", "", d20.save_choices(dict.fromkeys(ABILITIES)))
     scaling = Choice("Spell scaling", "none", SCALING, fold=Fold.RARE)
     stopped_by_shield = Toggle("Shield stops it", group="does")
+    save_against = Choice("Its save is against", "", SAVE_AGAINST, fold=Fold.RARE, help="For Magic Resistance.")
+
+    @property
+    def is_magical(self) -> bool:
+        return self.save_against == "magic" if self.save_against else self.is_spell
 
     @property
     def can_be_warded(self) -> bool:
