@@ -51,6 +51,8 @@ class Answer:
     """Seconds that Discord asks for before the next request."""
     is_global: bool = False
     """The wait is for every webhook that this machine uses."""
+    is_server_error: bool = False
+    """An outage, unless it is something in this one message that Discord fails on."""
 
 
 class Reply(msgspec.Struct):
@@ -128,7 +130,7 @@ def _meaning(step: Step, status: int, reply: Reply) -> Answer:
         return Answer("refused", "Discord refused " + consequence[step.method].format(error))
     if 300 <= status < 400:
         return Answer("outage", "The answer was a redirect, which ToHit never follows.")
-    return Answer("outage", f"Discord is not taking messages ({error}).")
+    return Answer("outage", f"Discord is not taking messages ({error}).", is_server_error=status >= 500)
 
 
 def _seconds(given: str | float | None) -> float:

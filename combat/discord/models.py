@@ -21,6 +21,8 @@ class Webhook(models.Model):
     """Of the log's position, when the cursor reached it."""
     outlook = models.CharField(max_length=32, blank=True)
     """A digest of what the shared screen then knew."""
+    unchecked_below = models.PositiveBigIntegerField(default=0)
+    """Posts with a lower id have not been looked at since the outlook changed."""
 
     turn = models.PositiveBigIntegerField(default=0)
     """Grows when a sender writes, so only one of two can."""
@@ -64,6 +66,10 @@ class Post(models.Model):
     due = models.PositiveSmallIntegerField(choices=Due, null=True)
     parts = models.JSONField(default=list)
     """A combat.discord.steps.Part for each of its messages."""
+    server_errors = models.PositiveIntegerField(default=0)
+    """Answers of 5xx since Discord last took its own words."""
+    not_before = models.DateTimeField(default=timezone.now)
+    """When a change that Discord keeps failing on is tried again. Other posts go on meanwhile."""
 
     class Meta:
         constraints = (

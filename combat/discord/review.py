@@ -16,8 +16,8 @@ from .models import Post, Webhook
 from .steps import digest, next_step
 from .wording import card_messages, split
 
-MOST_RECHECKED = 1000
-"""When what the players know changes, only so many of the latest posts are looked at again."""
+RECHECKED_AT_ONCE = 200
+"""When what the players know changes, every post is looked at again, so many at a time."""
 
 
 def texts_of(sight: Sight, post: Post) -> list[str]:
@@ -78,9 +78,13 @@ def _is_revealed(sight: Sight, webhook: Webhook, head: LogEntry) -> bool:
     return bool(_card_texts(sight, head)) and not _card_texts(sight, earlier[-1])
 
 
-def rechecked(sight: Sight, webhook: Webhook) -> list[Post]:
-    """Those of the latest posts that are out of date, not yet saved."""
-    posts = list(webhook.posts.exclude(kind=Post.Kind.TEST).order_by("-pk")[:MOST_RECHECKED])
+def rechecked(sight: Sight, webhook: Webhook, below: int | None) -> tuple[list[Post], int]:
+    """Looks at the latest posts, or the latest below an id.
+
+    Returns those that are out of date, not yet saved, and the id to go on from, or 0 if there are no more.
+    """
+    newest_first = webhook.posts.exclude(kind=Post.Kind.TEST).order_by("-pk")
+    posts = list((newest_first.filter(pk__lt=below) if below else newest_first)[:RECHECKED_AT_ONCE])
     recent = [post.thread for post in posts if post.kind == Post.Kind.CARD and post.thread > webhook.start]
     span = (min(recent) - 1, max(recent)) if recent else (0, 0)
     heads = {head.thread: head for head in reading.heads(webhook.campaign_id, *span)}
@@ -89,7 +93,7 @@ def rechecked(sight: Sight, webhook: Webhook) -> list[Post]:
         head = heads.get(post.thread) if post.kind == Post.Kind.CARD else None
         if _mark(post, _card_texts(sight, head) if head else texts_of(sight, post), Post.Due.RECHECKED):
             changed.append(post)
-    return changed
+    return changed, posts[-1].pk if len(posts) == RECHECKED_AT_ONCE else 0
 
 
 def _mark(post: Post, texts: list[str], urgency: Post.Due) -> bool:

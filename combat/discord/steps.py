@@ -18,6 +18,7 @@ class Part(TypedDict):
 
 
 ABSENT = Part(message="", digest="", trouble="")
+PLACEHOLDER = "-# Discord has not taken this message yet."
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,16 @@ def next_step(texts: Sequence[str], parts: Sequence[Part]) -> Step | None:
             # What it still says may be more than the players should know.
             return Step("DELETE", place, text, part["message"])
     return None
+
+
+def next_step_by_placeholders(texts: Sequence[str], parts: Sequence[Part]) -> Step | None:
+    """For words that Discord keeps failing on. A placeholder keeps their place, and is then edited to say them.
+
+    So later posts need not wait, and if it was only an outage, nothing is lost or out of order.
+    """
+    sent = {place: part["digest"] for place, part in enumerate(parts)}
+    held = [text if sent.get(place) == digest(text) else PLACEHOLDER for place, text in enumerate(texts)]
+    return next_step(held, parts) or next_step(texts, parts)
 
 
 def after(step: Step, result: str, new_message: str, parts: Sequence[Part]) -> list[Part]:

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from combat.discord import client, leases
-from combat.discord.models import Webhook
+from combat.discord.models import Post, Webhook
 from tests.web.party import Party
 
 from .stand_in import standing_in
@@ -67,6 +67,7 @@ def seconds_to_wait():
 def let_time_pass():
     past = timezone.now() - timedelta(seconds=1)
     Webhook.objects.update(not_before=past, held_until=past)
+    Post.objects.update(not_before=past)
 
 
 def roll_in_the_open(party):

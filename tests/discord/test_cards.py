@@ -120,16 +120,26 @@ def test_a_foe_hidden_again_is_taken_off_the_cards_from_when_it_was_hidden(table
     assert "DELETE" in discord.methods
 
 
-def test_a_setting_that_hides_dice_covers_the_latest_posts_newest_first(table, dice, discord, monkeypatch):
-    monkeypatch.setattr(review, "MOST_RECHECKED", 2)
-    for _ in range(3):
+def test_a_setting_that_hides_dice_covers_every_post_newest_first(table, dice, discord, monkeypatch):
+    monkeypatch.setattr(review, "RECHECKED_AT_ONCE", 2)
+    for _ in range(5):
         dice.next(d20=[2])
         assert table.gm.attack(table.ana, actor=table.ogre) == ""
-    assert ["**6**" in text for text in said(discord)] == [True] * 3
+    assert ["**6**" in text for text in said(discord)] == [True] * 5
     table.campaign.show_totals = False
     table.campaign.save()
-    assert ["**6**" in text for text in said(discord)] == [True, False, False]
-    assert [request.message for request in discord.requests[3:]] == ["1002", "1001"]
+    assert ["**6**" in text for text in said(discord)] == [False] * 5
+    assert [request.message for request in discord.requests[5:]] == ["1004", "1003", "1002", "1001", "1000"]
+
+
+def test_an_alias_reaches_the_oldest_post_past_ones_that_need_no_change(table, discord, monkeypatch):
+    monkeypatch.setattr(review, "RECHECKED_AT_ONCE", 2)
+    table.adjust("damage", "3", table.ogre)
+    for number in range(7):
+        table.gm.do("note/", text=f"Note {number}")
+    assert "Ogre" in said(discord)[0]
+    table.show(table.ogre, "veil")
+    assert ("Ogre" in "".join(said(discord)), discord.methods.count("PATCH")) == (False, 1)
 
 
 def test_ordinary_play_does_not_recheck_old_cards(table, dice, discord, monkeypatch):

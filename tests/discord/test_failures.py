@@ -11,6 +11,7 @@ import trustme
 from combat.discord import client, leases
 from combat.discord.models import Webhook
 from combat.discord.status import status_of
+from combat.discord.steps import PLACEHOLDER
 from tests.server.hosts import PATIENCE
 from tests.web.party import Party
 
@@ -84,6 +85,66 @@ def test_an_outage_is_tried_less_and_less_often_and_then_all_goes_out_in_order(t
     write(table, "Three")
     assert notes(discord) == ["One", "Two", "Three"]
     assert (status(table).health, status(table).waiting, seconds_to_wait()) == ("working", 0, 0)
+
+
+def failing_on(discord, is_poison):
+    discord.on_request = lambda request: is_poison(request) and discord.answer_next(500, b"<html>")
+
+
+def keep_trying(times=8):
+    for _ in range(times):
+        let_time_pass()
+        deliver()
+
+
+def last_words(discord):
+    return [text.splitlines()[-1] for text in discord.channel()]
+
+
+def test_a_message_that_always_fails_keeps_its_place_and_holds_up_no_other(table, discord):
+    failing_on(discord, lambda request: "Poison" in request.body["content"])
+    write(table, "One", "Poison", "Two")
+    keep_trying()
+    assert last_words(discord) == ["One", PLACEHOLDER, "Two"]
+    assert (status(table).waiting, "do not wait" in status(table).failure) == (1, True)
+    asked = len(discord.requests)
+    write(table, "Three")
+    deliver()
+    assert (last_words(discord)[-1], len(discord.requests)) == ("Three", asked + 1)
+    failing_on(discord, lambda request: False)
+    keep_trying(1)
+    assert (last_words(discord), status(table).waiting) == (["One", "Poison", "Two", "Three"], 0)
+
+
+@pytest.mark.parametrize("tries", [4, 5, 6, 7, 20])
+def test_an_outage_of_any_length_loses_nothing_and_keeps_the_order(table, discord, tries):
+    failing_on(discord, lambda request: len(discord.requests) <= tries)
+    write(table, "One", "Two", "Three")
+    keep_trying(tries + 1)
+    assert (last_words(discord), status(table).health) == (["One", "Two", "Three"], "working")
+
+
+def test_a_name_made_secret_is_taken_down_even_if_its_edit_always_fails(table, discord):
+    table.adjust("damage", "3", table.ogre)
+    deliver()
+    failing_on(discord, lambda request: "Big Shape" in request.body["content"])
+    table.ogre.alias = "Big Shape"
+    table.ogre.save()
+    keep_trying()
+    assert discord.channel() == [PLACEHOLDER]
+
+
+def test_a_deletion_that_always_fails_holds_up_no_other_and_is_never_given_up(table, discord):
+    roll_in_the_open(table)
+    deliver()
+    failing_on(discord, lambda request: request.method == "DELETE")
+    make_secret(table)
+    write(table, "One")
+    keep_trying()
+    assert (len(discord.channel()), last_words(discord)[-1]) == (2, "One")
+    failing_on(discord, lambda request: False)
+    keep_trying(1)
+    assert last_words(discord) == ["One"]
 
 
 def test_a_lost_answer_doubles_that_message_and_loses_none(table, discord, caplog):
