@@ -139,3 +139,15 @@ def test_a_players_own_page_passes_axe(screens, cleric):
     phone = screens.player(cleric.campaign, "Odile")
     phone.goto(f"/play/{cleric.campaign.key}/edit/")
     assert (violations(phone), fits(phone)) == ([], True)
+
+
+@pytest.mark.parametrize("device", ["light", "dark"])
+def test_the_admin_has_the_tables_colours_and_its_own_switch_overrules_the_device(screens, owner, device):
+    paper = {"light": "rgb(244, 241, 232)", "dark": "rgb(20, 21, 26)"}
+    admin = screens.open("/", LAPTOP, owner, color_scheme=device)
+    expect(admin.locator("body")).to_have_css("background-color", paper[device])
+    admin.goto("/admin/")
+    (other,) = set(paper) - {device}
+    for shown in (device, other, device):
+        expect(admin.locator("body")).to_have_css("background-color", paper[shown])
+        admin.get_by_role("button", name="Toggle theme").click()
