@@ -11,6 +11,8 @@ from django.utils.safestring import SafeString
 from django.utils.text import slugify
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from characters.seating import Notice
+
 from ..display.avatars import Avatar
 from ..display.rows import Line
 from ..rules.dice.throwing import Face
@@ -57,6 +59,10 @@ def shortened(label: str) -> SafeString:
     return format_html(html, label[:3], label)
 
 
+def claim_sentence(claim: Notice) -> SafeString:
+    return draw("claim.html", claim=claim)
+
+
 class PlainEnvironment(Environment):
     def make_globals(self, d: MutableMapping[str, object] | None) -> dict[str, object]:
         """No template uses any, and Jinja would copy them for every drawing."""
@@ -68,5 +74,6 @@ def _environment() -> Environment:
     loader = FileSystemLoader(Path(settings.ASSETS) / "templates/streamed")
     reloads = settings.DEBUG
     environment = PlainEnvironment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=reloads)
-    environment.filters |= {each.__name__: each for each in (avatar, faces, terms, shortened, linebreaksbr, slugify)}
+    filters = (avatar, claim_sentence, faces, terms, shortened, linebreaksbr, slugify)
+    environment.filters |= {each.__name__: each for each in filters}
     return environment

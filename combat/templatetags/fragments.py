@@ -2,8 +2,8 @@
 
 from django import template
 
-from ..live.drawing import avatar, faces, shortened
+from ..live.drawing import avatar, claim_sentence, faces, shortened
 
 register = template.Library()
-for each in (avatar, faces, shortened):
+for each in (avatar, claim_sentence, faces, shortened):
     register.filter(each)
