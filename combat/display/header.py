@@ -34,6 +34,8 @@ class Header:
     up_next: str = ""
     turn_name: str = ""
     """Next turn, Step back and End turn send it as `?turn=`, so that two taps on one turn move it once."""
+    only_me: str = ""
+    """For the forms that stay on a GM's page while other GMs come and go."""
 
 
 def header_of(sight: Sight) -> Header:
@@ -54,7 +56,13 @@ def header_of(sight: Sight) -> Header:
         turn_name=turn_name(sight),
         may_end_turn=bool(me) and allows(sight, EndTurn()),
         means=tuple(_means(sight, key)) if me else (),
+        only_me=only_me(sight),
     )
+
+
+def only_me(sight: Sight) -> str:
+    """The audience of a GM's secret. What one GM keeps from the players, the other GMs see."""
+    return "Only the GMs" if len(sight.scene.sheets.gms) > 1 else "Only me"
 
 
 def _means(sight: Sight, key: str) -> Iterator[Meter]:

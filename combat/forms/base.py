@@ -9,6 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from .. import play
+from ..display.header import only_me
 from ..log.sheets import Member
 from ..log.sight import Sight
 from ..play.command import GONE
@@ -124,8 +125,7 @@ class TableForm(forms.Form):
 
     @property
     def only_me(self) -> str:
-        """What a GM keeps from the players, the other GMs see."""
-        return "Only the GMs" if len(self.scene.sheets.gms) > 1 else "Only me"
+        return only_me(self.sight)
 
     def add_roll_settings(self, secrecy: bool = True) -> None:
         if secrecy:

@@ -32,6 +32,7 @@ function patch(elements, { live, tap }) {
   if (live) tableChanged();
   if (now.turn !== before.turn) showWhoActs();
   if (now.log !== before.log) rereadCards();
+  if (now.onlyMe !== before.onlyMe) showWhoSeesSecrets();
   if ("mine" in now && now.turn !== before.turn) sayItIsMyTurn();
   showRealDice();
   settle();
@@ -46,6 +47,13 @@ function sayItIsMyTurn() {
 function showRealDice() {
   const [asked, usual] = ["#prompts [name=real]", "#dice-box [name=real]"].map((each) => document.querySelector(each));
   if (asked && usual) asked.checked = usual.checked;
+}
+
+/** "Only me" is no longer true once a second GM has joined. */
+function showWhoSeesSecrets() {
+  for (const input of document.querySelectorAll(":is(#attack, #dice-box) [name=secrecy][value=gm]")) {
+    input.parentElement.querySelector(".name").textContent = header.dataset.onlyMe;
+  }
 }
 
 function showWhoActs() {

@@ -1,8 +1,10 @@
 """The table is shared beyond one GM and one room."""
 
 import pytest
+from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
+from characters.gms import changes
 from tests.building import make_campaign, make_character
 from tests.discord.senders import senders
 from tests.discord.stand_in import TOKEN, standing_in
@@ -65,6 +67,21 @@ def test_a_second_gm_is_invited_shares_the_table_and_is_removed(screens, owner):
     admin.get_by_role("button", name="Remove").click()
     expect(sam.get_by_role("heading")).to_have_text("Nothing is here")
     next_turn(olga, "Bo")
+
+
+def test_an_open_page_says_who_sees_a_secret_as_a_second_gm_comes_and_goes(screens, owner):
+    campaign = Party(owner).campaign
+    olga = screens.gm(campaign)
+    choose(more(olga), "Only me")
+    sam = User.objects.create_user("sam", is_staff=True)
+    changes.accept(changes.invite(campaign, owner.pk, "Olga"), sam, "Sam")
+    expect(attack_form(olga).get_by_role("radio", name="Only the GMs")).to_be_checked()
+    olga.get_by_text("Dice", exact=True).click()
+    tray = olga.locator("#dice-box")
+    choose(tray, "Only the GMs")
+    changes.leave(campaign, sam.pk)
+    expect(tray.get_by_role("radio", name="Only me")).to_be_checked()
+    expect(attack_form(olga)).not_to_contain_text("Only the GMs")
 
 
 @pytest.mark.parametrize(("carries_streams", "live"), [(True, "streaming"), (False, "polling")], ids=["named", "quick"])
