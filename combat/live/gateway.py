@@ -5,8 +5,8 @@ import io
 import re
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, asynccontextmanager, closing, suppress
+from functools import partial
 from typing import IO, Any, TypeAlias
 
 from a2wsgi.wsgi import build_environ
@@ -17,6 +17,7 @@ from characters.portraits import pictures
 from ..log import wake
 from .hub import Hub
 from .lanes import Lanes
+from .threads import Threads
 from .updates import TICKET
 from .watcher import Watcher
 
@@ -68,7 +69,7 @@ class Rejected(Exception):
 class Gateway:
     def __init__(self, django: Any) -> None:
         self._django = django
-        self._threads = ThreadPoolExecutor(THREADS, "django")
+        self._threads = Threads(THREADS)
         self._lanes = Lanes()
         self._held = {"memory": 0, "disk": 0}
         self._hub: Hub | None = None
@@ -97,6 +98,7 @@ class Gateway:
             wake.listeners.remove(self._hub.wake)
             self._watcher.stopping.set()
             self._hub.close()
+            self._threads.close_connections()
             self._watcher = None
 
     @asynccontextmanager
@@ -135,9 +137,7 @@ class Gateway:
         door = CAMPAIGN_IMPORT if path.startswith("/admin/") else path
         question = scope | {"method": "HEAD", "path": door, "raw_path": door.encode()}
         async with self._lanes.turn(question):
-            answer, _ = await asyncio.get_running_loop().run_in_executor(
-                self._threads, self._run_django, question, io.BytesIO(), lambda _: None
-            )
+            answer, _ = await self._threads.answer(partial(self._run_django, question, io.BytesIO(), lambda _: None))
         if not answer or answer["status"] != 200:
             return MAX_BODY
         if TAKES_PORTRAIT.fullmatch(path):
@@ -154,7 +154,7 @@ class Gateway:
         async def run() -> tuple[Message | None, bytes]:
             # Apart from the sending, so that a client who does not read holds up no lane.
             async with self._lanes.turn(scope):
-                return await loop.run_in_executor(self._threads, self._run_django, scope, body, pass_on)
+                return await self._threads.answer(partial(self._run_django, scope, body, pass_on))
 
         job = asyncio.ensure_future(run())
         job.add_done_callback(lambda _: early.put_nowait(None))
@@ -188,7 +188,7 @@ class Gateway:
 
     async def _stream(self, scope: Message, start: Message, receive: Receive, send: Send) -> None:
         if self._hub is None:
-            self._hub = Hub()
+            self._hub = Hub(self._threads)
             self._watcher = Watcher(self._hub)
             self._watcher.start()
             wake.listeners.append(self._hub.wake)

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from django.db import Error, connection
 
+from .threads import Threads
 from .updates import GOODBYE, HEARTBEAT, Ticket, updates
 
 HEARTBEAT_SECONDS = 15
@@ -41,7 +42,7 @@ class Stream:
 
 
 class Hub:
-    def __init__(self) -> None:
+    def __init__(self, threads: Threads) -> None:
         self.versions: dict[int, int] = {}
         """Of each campaign with a viewer: the last version of its table that was read."""
         self._loop = asyncio.get_running_loop()
@@ -50,7 +51,7 @@ class Hub:
         self._stale: set[int] = set()
         self._failing: set[int] = set()
         """Campaigns whose error has been logged, so that an outage is not reported once a second."""
-        self._reader = ThreadPoolExecutor(1, "hub")
+        self._threads = threads
         self._closed = False
         self._beat = self._loop.call_later(HEARTBEAT_SECONDS, self._heartbeat)
 
@@ -82,8 +83,6 @@ class Hub:
         """End every stream. Browsers reconnect by themselves."""
         self._closed = True
         self._beat.cancel()
-        # `connection` stands for that of whichever thread asks.
-        self._reader.submit(lambda: connection.close())
         for streams in self._streams.values():
             for stream in streams:
                 stream.give(b"")
@@ -122,7 +121,7 @@ class Hub:
 
     async def _feed_group(self, campaign_id: int, streams: list[Stream]) -> int:
         tickets = [stream.ticket for stream in streams]
-        events, version = await self._loop.run_in_executor(self._reader, _read, campaign_id, tickets)
+        events, version = await self._threads.feed(partial(_read, campaign_id, tickets))
         for stream, event in zip(streams, events, strict=True):
             stream.catching_up = False
             if event or stream.ticket.behind:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from characters.access import Viewer
 from combat.live import hub
+from combat.live.threads import Threads
 from combat.live.updates import Ticket
 
 from .hosts import PATIENCE
@@ -19,7 +20,7 @@ def test_a_crowd_catches_up_a_few_at_a_time_and_a_write_in_between_is_not_overlo
         return [b"cards"] * len(tickets), len(sizes)
 
     async def crowd():
-        held = hub.Hub()
+        held = hub.Hub(Threads(1))
         streams = [held.events(Ticket(Viewer("tv", 7, "code"), 0)) for _ in range(20)]
         events = await asyncio.gather(*map(anext, streams))
         return events, held.versions[7]
