@@ -45,12 +45,12 @@ def insert(row: Model) -> None:
     _write(f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({", ".join(["%s"] * len(fields))})', row, fields)
 
 
-def update(row: Model, *names: str, counting: str) -> None:
-    """Saves these fields, and adds 1 to the column `counting`."""
+def update(row: Model, *names: str, by: str = "", counting: str = "") -> None:
+    """Saves these fields in the row with the same primary key, or the same `by`. Adds 1 to the column `counting`."""
     fields = [each for each in row._meta.concrete_fields if each.name in names]
-    changes = ", ".join((*(f'"{each.column}" = %s' for each in fields), f'"{counting}" = "{counting}" + 1'))
-    key = row._meta.pk
-    _write(f'UPDATE "{row._meta.db_table}" SET {changes} WHERE "{key.column}" = %s', row, [*fields, key])
+    changes = [f'"{each.column}" = %s' for each in fields] + ([f'"{counting}" = "{counting}" + 1'] if counting else [])
+    key = next(each for each in row._meta.concrete_fields if each.name == (by or row._meta.pk.name))
+    _write(f'UPDATE "{row._meta.db_table}" SET {", ".join(changes)} WHERE "{key.column}" = %s', row, [*fields, key])
 
 
 def _write(sql: str, row: Model, fields: "list[Field[Any, Any]]") -> None:

@@ -11,7 +11,6 @@ from .drafts import Draft, Reading, Unreadable
 from .programs import obsidian
 from .syntax.tree import Node
 from .syntax.yaml_blocks import YamlBlock
-from .syntax.yaml_tree import PastLimit, parse_yaml
 
 NAME = "Obsidian stat blocks"
 # In YAML, a block with any of these is meant as a creature, so one that lacks the rest is named as broken.
@@ -51,6 +50,8 @@ def read(blocks: list[YamlBlock], prose: str, ruleset: Ruleset) -> Reading:
 
 def _read_block(reading: Reading, block: YamlBlock, heading: re.Match[str] | None, ruleset: Ruleset) -> list[Format]:
     """Gives back the format of each creature that this ruleset cannot take."""
+    from .syntax.yaml_tree import PastLimit, parse_yaml  # PyYAML takes 2 MB, and most servers never need it.
+
     where = f"Line {block.line}"
     try:
         records = list(_records(parse_yaml(block.text, block.line), MAX_WRAPPERS))

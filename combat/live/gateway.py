@@ -193,6 +193,9 @@ class Gateway:
             self._watcher.start()
             wake.listeners.append(self._hub.wake)
         await send({**start, "headers": [each for each in start["headers"] if each[0] != b"content-length"]})
+        # These would be held all evening.
+        start["headers"].clear()
+        scope["headers"].clear()
         relay = asyncio.ensure_future(_relay(self._hub, scope, send))
         hang_up = asyncio.ensure_future(receive())
         try:

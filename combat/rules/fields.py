@@ -4,11 +4,13 @@ A record declares fields as class attributes. On an instance, each is a plain, c
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
 from .damage_types import DamageTypes, as_notation, type_named
@@ -191,7 +193,7 @@ class Choice(Field[str]):
         key = re.sub("[- ]", "_", value.strip().lower()) if isinstance(value, str) else None
         if key is None or key not in self.choices:
             raise unknown("choice", value, self.choices)
-        return key
+        return sys.intern(key)
 
 
 @dataclass(eq=False, init=False)
@@ -290,27 +292,29 @@ class DiceField(Field[Sum]):
     def read(self, value: object) -> Sum:
         if not isinstance(value, str | int) or isinstance(value, bool):
             raise RulesError(f"{quoted(value)} is not dice notation.")
-        if not str(value).strip():
-            return Sum()
-        text = as_notation(str(value))
-        notation = parse(text)
-        if notation.secrecy != "public":
-            raise RulesError("A command cannot make this roll secret: leave it out, and choose who sees the roll.")
-        if max(map(abs, bounds(notation.dice))) > MAX_DICE_VALUE:
-            raise RulesError(f"This could pass the limit of {MAX_DICE_VALUE:,}.")
-        *rest, last = notation.dice.parts
-        # People write "1d8+3 slashing" as often as "1d8+3[slashing]".
-        uncommented = re.sub(r"(\[[^\[\]]*\])|#.*", r"\1", text, flags=re.DOTALL)
-        words = type_named(parse(uncommented).label)
-        if re.search(r"[\[\]\uff3b\uff3d]", words):
-            raise RulesError(f"{quoted(words)} is not a damage type. Put # before a comment.")
-        if words and last.type:
-            raise RulesError(f"{quoted(words)} follows a damage type. Give it dice of its own, or put # before it.")
-        dice = Sum((*rest, replace(last, type=last.type or words)))
-        return parse(str(self.types.in_dice(dice))).dice
+        return _dice_in(as_notation(str(value)), self) if str(value).strip() else Sum()
 
     def write(self, value: Sum) -> object:
         return str(value)
+
+
+@lru_cache(512)  # Each roll reads its weapon again. `parse` bounds the size of each.
+def _dice_in(text: str, field: DiceField) -> Sum:
+    notation = parse(text)
+    if notation.secrecy != "public":
+        raise RulesError("A command cannot make this roll secret: leave it out, and choose who sees the roll.")
+    if max(map(abs, bounds(notation.dice))) > MAX_DICE_VALUE:
+        raise RulesError(f"This could pass the limit of {MAX_DICE_VALUE:,}.")
+    *rest, last = notation.dice.parts
+    # People write "1d8+3 slashing" as often as "1d8+3[slashing]".
+    uncommented = re.sub(r"(\[[^\[\]]*\])|#.*", r"\1", text, flags=re.DOTALL)
+    words = type_named(parse(uncommented).label)
+    if re.search(r"[\[\]\uff3b\uff3d]", words):
+        raise RulesError(f"{quoted(words)} is not a damage type. Put # before a comment.")
+    if words and last.type:
+        raise RulesError(f"{quoted(words)} follows a damage type. Give it dice of its own, or put # before it.")
+    dice = Sum((*rest, replace(last, type=last.type or words)))
+    return parse(str(field.types.in_dice(dice))).dice
 
 
 class Record:
@@ -350,8 +354,9 @@ class Record:
     def _read_field(cls, name: str, value: object) -> dict[str, object]:
         if name not in cls.fields:
             raise unknown("name", name, cls.fields)
+        field = cls.fields[name]
         try:
-            return {} if value is None else {name: cls.fields[name].read(value)}
+            return {} if value is None else {field.name: field.read(value)}
         except RulesError as error:
             raise RulesError(f"{name}: {error}") from None
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.access import Viewer
+from characters.compiled_sql import update
 from characters.models import Seat
 from characters.seating import drop_lapsed_claims
 
@@ -120,7 +121,7 @@ def here(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     else:
         online = "leaving" not in request.POST
         news = (viewer.character in online_in(viewer.campaign_id)) != online
-        Seat.objects.filter(secret=viewer.proof).update(online=online, seen_at=now)
+        update(Seat(secret=viewer.proof, online=online, seen_at=now), "online", "seen_at", by="secret")
     if news:
         touch(viewer.campaign_id)
     return HttpResponse(status=204)

@@ -1,5 +1,7 @@
 """uvicorn's HTTP on httptools, held to the limits that h11 has by itself. Importing it fails without httptools."""
 
+import asyncio
+
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_UNPARSED = 16 * 1024
@@ -7,10 +9,14 @@ MAX_UNPARSED = 16 * 1024
 
 
 class BoundedProtocol(HttpToolsProtocol):
-    _unparsed = 0
-    _in_body = False
-    _ignoring = False
-    """Whether all that follows is thrown away. The connection then closes after its reply."""
+    # With more than 30 other attributes, each connection would take 1.5 kB more.
+    __slots__ = ("_ignoring", "_in_body", "_unparsed")
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self._unparsed, self._in_body = 0, False
+        self._ignoring = False
+        """Whether all that follows is thrown away. The connection then closes after its reply."""
+        super().connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
         if self._ignoring:
@@ -56,6 +62,12 @@ class BoundedProtocol(HttpToolsProtocol):
         if not self._ignoring:
             self._unparsed, self._in_body = 0, False
             super().on_message_complete()
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        if not self._in_body:
+            # Most connections are idle, and need not hold their last request meanwhile.
+            self.cycle = self.scope = self.headers = None  # type: ignore[assignment]
 
     def _promises_a_body(self) -> bool:
         headers = dict(self.headers)

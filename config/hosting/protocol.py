@@ -47,10 +47,11 @@ _stalled = StalledStreams()
 
 
 class ImpatientProtocol(HttpProtocol):
-    _header_timer: asyncio.TimerHandle | None = None
-    _unread_timer: asyncio.TimerHandle | None = None
+    __slots__ = ("_header_timer", "_unread_timer")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self._header_timer: asyncio.TimerHandle | None = None
+        self._unread_timer: asyncio.TimerHandle | None = None
         super().connection_made(transport)
         # A listener on :: gives an IPv4 client's address in IPv6's form, which TOHIT_PROXIES would not match.
         if self.client and "." in self.client[0]:

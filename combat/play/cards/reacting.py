@@ -152,8 +152,10 @@ def _ruleset_reactions(sight: Sight, body: Body, declared: DeclaredRoll, place: 
     scene, results = sight.scene, body.report.results
     if results[place].waiting or place in declared.verdicts or (body.secrecy != "public" and not sight.viewer.is_gm):
         return
-    # It is all one blow, so damage that came with a further save counts.
     own = results[place]
+    if not (scene.rules.reactions and any(map(sight.viewer.plays, (declared.actor, own.target)))):
+        return
+    # It is all one blow, so damage that came with a further save counts.
     hurt = (each.damage for each in own.with_saves if each.target == own.target and each.damage and each.damage.dealt)
     results = (*results[:place], dataclasses.replace(own, damage=next(hurt, None)), *results[place + 1 :])
     traits = declared.stats.get("traits") if isinstance(declared, DeclaredAttack) else None

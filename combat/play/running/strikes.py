@@ -64,8 +64,10 @@ class Strike:
         """Whether it lands. Raises DiceNeeded."""
         card, weapon = self.card, self.attack.weapon
         self._defend()
-        plan_attack(card.rules, self.attack)
-        if is_unaffected(card.rules, self.attack):
+        unaffected = is_unaffected(card.rules, self.attack)
+        if unaffected or weapon.allows_save:
+            plan_attack(card.rules, self.attack)  # For its refusals, which `roll_to_hit` has too.
+        if unaffected:
             return Result(UNAFFECTED, self.target)
         if weapon.allows_save:
             difficulty, save_id = save_difficulty(card.rules, self.attack), f"{self.prefix}{self.target} "

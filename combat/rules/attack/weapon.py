@@ -1,5 +1,7 @@
 """The fields that every ruleset's weapons share."""
 
+from functools import cached_property
+
 from ..abilities.record import Ability
 from ..errors import RulesError
 from ..fields import Choice, DiceField, Fold, Number, OptionalNumber, Toggle, titled
@@ -79,7 +81,7 @@ class Weapon(Ability):
     def always_lands(self) -> bool:
         return not self.rolls_to_hit and not self.allows_save
 
-    @property
+    @cached_property
     def gives(self) -> str:
         """What its dice are: "damage", "healing", "temporary" or "nothing"."""
         if self.does == "damage" and {part.type for part in self.damage.parts} - {""} == {HEALING}:
