@@ -112,7 +112,7 @@ class Character(models.Model):
         choices=Starts,
         default=Starts.TABLE,
         blank=True,
-        help_text="Until you move, hide or reveal it on the fight screen.",
+        help_text="Until you move, hide or reveal it at the table.",
     )
     alias = models.CharField(
         max_length=MAX_NAME, blank=True, help_text="If given, players see this name until you reveal the real one."

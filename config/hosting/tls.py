@@ -62,5 +62,5 @@ def _insist_on_tls(request: HttpRequest) -> HttpResponse:
     if came_by_another_port or request.headers.get("X-Forwarded-Proto") == "http":
         return HttpResponseRedirect(settings.TUNNEL_URL + request.get_full_path())
     # The browser may be using TLS already, and would be redirected for ever.
-    advice = "The tunnel must send X-Forwarded-Proto, and connect from the server itself or from one of TOHIT_PROXIES."
+    advice = "The tunnel must send X-Forwarded-Proto, from an address in TOHIT_PROXIES (by default, this machine)."
     return problem(request, 400, "ToHit cannot tell that this connection is secure", advice)

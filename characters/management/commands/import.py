@@ -12,7 +12,10 @@ from ..importing import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Import creatures from stat blocks, a spreadsheet, SRD data, a Foundry actor or a D&D Beyond character."
+    help = (
+        "Import creatures from stat blocks, a spreadsheet or an Obsidian vault, or from the JSON or XML of the SRD, "
+        "Open5e, 5etools, Foundry, D&D Beyond, Improved Initiative or Fight Club."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="or - for standard input")
