@@ -60,6 +60,17 @@ def test_a_caster_with_twelve_spells_and_a_long_name_keeps_the_log_and_roll(scre
         assert (log_share(phone) >= 0.45, cut_short(phone)) == (True, [])
 
 
+def test_two_sets_of_chips_share_a_row_before_the_log_gives_way(screens, demo):
+    campaign = demo("chase")
+    play_opening(campaign)
+    phone = screens.player(campaign, "Kael", SMALL_PHONE)
+    choose(attack_form(phone), "Boarding lance")
+    for name in ("1 ◆ Disadvantage", "Charge ◆◆◆ ×3"):
+        expect(attack_form(phone).get_by_role("radio", name=name)).to_be_in_viewport(ratio=1)
+    expect(main_button(phone)).to_be_in_viewport(ratio=1)
+    assert (log_share(phone) >= 0.45, cut_short(phone) + misfits(phone)) == (True, [])
+
+
 def test_rare_options_leave_the_newest_card_and_roll_in_view(screens, owner):
     phone = screens.player(Party(owner).campaign, "Ana", SMALL_PHONE)
     attack(phone)

@@ -145,8 +145,10 @@ def can_charge(weapon: Weapon) -> bool:
 
 
 def charges(attack: Attack) -> list[Chip]:
-    times = {"": 1, "2": 2, "3": 3} | ({"banked": banked} if (banked := attack.actor["banked"]) > 1 else {})
-    return [Chip(key, CHARGES[key], f"×{count}" if key else "") for key, count in times.items()]
+    chips = [Chip("", CHARGES[""]), *(Chip(str(n), "Charge", f"{'◆' * n} ×{n}") for n in (2, 3))]
+    if (banked := attack.actor["banked"]) > 1:
+        chips.append(Chip("banked", "Charge", f"banked ×{banked}"))
+    return chips
 
 
 def charged(attack: Attack) -> int:
