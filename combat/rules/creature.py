@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 from .abilities.owned import Abilities, Owned
-from .errors import CannotPay
+from .errors import CannotPay, Refused  # noqa: F401 (release 0.1.0 had Refused here)
 from .fields import Fold, NamedNumbers, Number, Record, Text, Words
 from .tracks import CONCENTRATING, STATUS, Effect, Gauge, Moment, Track, put
 from .wording import Phrase
